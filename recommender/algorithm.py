@@ -1,0 +1,160 @@
+"""The contract that every algorithm keeps."""
+
+import inspect
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from functools import reduce
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
+
+import numpy as np
+import pydantic
+
+from recommender import storage
+from recommender.arrays import Array, largest
+from recommender.ratings import Ratings
+
+CHUNK_SIZE = 2_000_000
+
+T = TypeVar("T")
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+def algorithm(cls: type[T]) -> type[T]:
+    """Turn the class's fields into checked keyword options, and make it known by name."""
+    config = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+    pydantic.dataclasses.dataclass(cls, config=config, kw_only=True, eq=False)
+    storage.STORABLE[cls.__name__] = cls
+    return cls
+
+
+class Stage(NamedTuple):
+    """One pass over the ratings. Summaries of chunks add up, so chunks can go to many workers."""
+
+    summarise: Callable[[Ratings], Any]
+    learn: Callable[[Any], None]
+
+    def total(self, chunks: Iterable[Ratings]) -> Any:
+        return reduce(operator.add, map(self.summarise, chunks))
+
+
+@algorithm
+class Algorithm(ABC):
+    """Options are fields; what `fit` learns is kept in attributes that end in an underscore.
+
+    A subclass says how to learn (`stages`) and how to estimate one rater's ratings (`estimate`).
+    """
+
+    # False where a stage's summary is the ratings themselves, so that all must fit in memory.
+    streams: ClassVar[bool] = True
+
+    seed: pydantic.NonNegativeInt = 0
+
+    @abstractmethod
+    def stages(self) -> list[Stage]: ...
+
+    @abstractmethod
+    def estimate(self, items: Array, values: Array) -> Array:
+        """Every item's rating, unclipped, by a rater who gave `values` to the columns `items`."""
+
+    def scores(self, items: Array, values: Array) -> Array:
+        """What to rank by, highest first."""
+        return self.estimate(items, values)
+
+    def begin(self, ratings: Ratings) -> None:
+        """Forget what was learned, and take the items and the scale from any chunk."""
+        if ratings.n_items == 0:
+            raise ValueError("ratings has no items")
+        options = self.options
+        vars(self).clear()
+        vars(self).update(options)
+        self.n_items_, self.item_ids_ = ratings.n_items, ratings.item_ids
+        self.scale_ = ratings.scale
+
+    def fit(self, ratings: Ratings) -> Self:
+        if not isinstance(ratings, Ratings):
+            raise TypeError("fit takes Ratings: see Ratings.from_dense, from_sparse, from_columns")
+        self.begin(ratings)
+        chunks = list(ratings.chunks(CHUNK_SIZE)) if self.streams else [ratings]
+        for stage in self.stages():
+            stage.learn(stage.total(chunks))
+        return self
+
+    def predict(self, ratings: Ratings) -> Array:
+        """Raters × items, for raters who need not have been seen. Columns are the model's."""
+        ratings = self.aligned(ratings)
+        predictions = np.empty((ratings.n_raters, self.n_items_))
+        for row, (items, values) in zip(predictions, ratings.rows(), strict=True):
+            row[:] = self.estimate(items, values)
+        return predictions.clip(*self.scale_, out=predictions)
+
+    def recommend(self, ratings: Ratings, n: int = 10) -> list[Array]:
+        """Each rater's best `n` unrated items, as ids if the model has them, else as columns."""
+        if n < 0:
+            raise ValueError(f"n must not be negative, not {n}")
+        lists = [self.ranking(items, values, n) for items, values in self.aligned(ratings).rows()]
+        return lists if self.item_ids_ is None else [self.item_ids_[best] for best in lists]
+
+    def ranking(self, items: Array, values: Array, n: int | None = None) -> Array:
+        """One rater's unrated columns, best first."""
+        scores = self.scores(items, values).copy()
+        scores[items] = -np.inf
+        unrated = self.n_items_ - len(items)
+        return largest(scores, unrated if n is None else min(n, unrated))
+
+    def aligned(self, ratings: Ratings) -> Ratings:
+        """The ratings with the model's columns, or an error that says how they differ."""
+        if not hasattr(self, "scale_"):
+            raise ValueError(f"{self.name} is not fitted: call fit first")
+        if ratings.scale != self.scale_:
+            raise ValueError(f"scale is {ratings.scale}, but the model's is {self.scale_}")
+        if self.item_ids_ is not None and ratings.item_ids is not None:
+            return ratings.over(self.item_ids_)
+        if ratings.n_items != self.n_items_:
+            raise ValueError(f"ratings has {ratings.n_items} items, the model {self.n_items_}")
+        return ratings
+
+    @property
+    def name(self) -> str:
+        return type(self).__name__
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.option_names()}
+
+    @classmethod
+    def option_names(cls) -> list[str]:
+        return list(cls.__pydantic_fields__)  # type: ignore[attr-defined]
+
+    def save(self, path: str | Path) -> None:
+        Path(path).write_bytes(storage.dumps(self))
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        model = storage.loads(Path(path).read_bytes())
+        if not isinstance(model, cls):
+            raise storage.UnreadableModelError(f"{path} holds no {cls.__name__}")
+        return model
+
+
+def algorithms() -> dict[str, type[Algorithm]]:
+    """Every algorithm, by name."""
+    return {
+        name: cls
+        for name, cls in sorted(storage.STORABLE.items())
+        if issubclass(cls, Algorithm) and not inspect.isabstract(cls)
+    }
+
+
+def create(name: str, options: dict[str, Any], **about_the_data: Any) -> Algorithm:
+    """An algorithm by name. It is given those of `about_the_data` (gauge, topics) that it takes."""
+    if name not in algorithms():
+        raise ValueError(f"Unknown algorithm {name!r}. Choose from {', '.join(algorithms())}.")
+    cls = algorithms()[name]
+    wanted = {key: value for key, value in about_the_data.items() if key in cls.option_names()}
+    try:
+        return cls(**wanted | options)
+    except pydantic.ValidationError as error:
+        faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
+        raise ValueError(f"{name}: {faults}") from None

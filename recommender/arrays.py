@@ -1,0 +1,69 @@
+"""Linear algebra that several algorithms share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Array = NDArray[Any]
+
+DENSE_BLOCK = 2**19  # cells made dense at a time
+DENSE_FROM = 0.04  # the density above which BLAS beats a sparse product
+EXACT_EIGEN_UP_TO = 600
+
+
+def divide(numerator: Array, denominator: Array, otherwise: float | Array = 0.0) -> Array:
+    """Divide, with `otherwise` wherever the denominator is zero."""
+    quotient = np.empty(np.broadcast_shapes(numerator.shape, denominator.shape))
+    quotient[...] = otherwise
+    np.divide(numerator, denominator, out=quotient, where=denominator != 0)
+    return quotient
+
+
+def largest(scores: Array, count: int) -> Array:
+    """The positions of the `count` largest scores, largest first."""
+    if count >= len(scores) // 4:
+        return (-scores).argsort(kind="stable")[:count]
+    candidates = np.sort(np.argpartition(-scores, count)[:count])
+    return candidates[(-scores[candidates]).argsort(kind="stable")]
+
+
+def gram(matrix: csr_array[Any]) -> Array:
+    """AᵀA as a dense array, without making more than a block of A dense."""
+    rows, columns = matrix.shape
+    if matrix.nnz < DENSE_FROM * rows * columns:
+        return np.asarray((matrix.T @ matrix).toarray())
+    total = np.zeros((columns, columns), dtype=matrix.dtype)
+    step = max(DENSE_BLOCK // max(columns, 1), columns, 1)
+    for start in range(0, rows, step):
+        block = matrix[start : start + step].toarray()
+        total += block.T @ block
+    return total
+
+
+def top_eigenpairs(symmetric: Array, count: int) -> tuple[Array, Array]:
+    """The largest eigenvalues, descending, and their eigenvectors as columns."""
+    if len(symmetric) <= max(EXACT_EIGEN_UP_TO, 2 * count):
+        values, vectors = np.linalg.eigh(symmetric)
+    else:
+        from sklearn.utils.extmath import randomized_range_finder
+
+        basis = randomized_range_finder(symmetric, size=2 * count, n_iter=3, random_state=0)
+        values, rotation = np.linalg.eigh(basis.T @ symmetric @ basis)
+        vectors = basis @ rotation
+    return values[::-1][:count], vectors[:, ::-1][:, :count]
+
+
+def k_means(points: Array, count: int, seed: int) -> tuple[Array, Array]:
+    """Up to `count` centres, and each point's centre."""
+    from sklearn.cluster import KMeans  # slow to import, and never needed for serving
+
+    points = points.round(9)
+    count = min(count, len(np.unique(points, axis=0)))
+    fitted = KMeans(count, random_state=seed).fit(points)
+    return fitted.cluster_centers_, fitted.labels_

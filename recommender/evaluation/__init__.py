@@ -1,0 +1,1 @@
+"""Judging algorithms on ratings that they have not seen."""

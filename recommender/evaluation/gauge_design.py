@@ -1,0 +1,84 @@
+"""Choosing a gauge set, and back-testing one against another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.eigentaste.adaptive import AdaptiveEigentaste
+from recommender.evaluation.metrics import Errors, Estimate
+from recommender.evaluation.protocols import Task, gauge_task, split_raters
+from recommender.ratings import Ratings
+
+MIN_TEST_RATERS = 30
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    items: list[int]  # most informative first
+    errors: list[float]  # held-out NMAE after 1, 2, … of them; empty if the data is too thin
+    n_test_raters: int
+
+
+@dataclass(frozen=True)
+class BackTest:
+    n_test_raters: int
+    draft: Estimate  # NMAE
+    active: Estimate
+    difference: Estimate  # draft − active, paired by rater
+
+
+def suggest_gauge(
+    ratings: Ratings,
+    size: int,
+    pinned: Sequence[int] = (),
+    excluded: Sequence[int] = (),
+    topics: list[int] | None = None,
+) -> Suggestion:
+    """Greedily add the item whose rating removes the most variance from the others."""
+    if set(pinned) & set(excluded):
+        raise ValueError("An item cannot be both pinned and excluded.")
+    chosen = list(dict.fromkeys(pinned))
+    least, most = max(len(chosen), 1), ratings.n_items - len(set(excluded))
+    if not least <= size <= most:
+        raise ValueError(f"size must be from {least} to {most}, not {size}.")
+    train, test = split_raters(ratings)
+    model = AdaptiveEigentaste(gauge=[], topics=topics).fit(train)
+    while len(chosen) < size:
+        gains = model.gaussian_.information(np.array(chosen, dtype=int))
+        gains[[*chosen, *excluded]] = -np.inf
+        chosen.append(int(gains.argmax()))
+
+    task = _common_task(test, chosen)
+    if task.hidden.n_raters < MIN_TEST_RATERS:
+        return Suggestion(chosen, [], task.hidden.n_raters)
+    curve = [Errors.of(model, _seeing(task, chosen[: count + 1])) for count in range(size)]
+    errors = [float(each.absolute.mean() / ratings.width) for each in curve]
+    return Suggestion(chosen, errors, task.hidden.n_raters)
+
+
+def back_test(
+    ratings: Ratings, draft: list[int], active: list[int], topics: list[int] | None = None
+) -> BackTest | None:
+    """Compare on held-out raters who rated both sets, and on items in neither. None if too few."""
+    train, test = split_raters(ratings)
+    task = _common_task(test, sorted({*draft, *active}))
+    if task.hidden.n_raters < MIN_TEST_RATERS:
+        return None
+    new, old = (
+        Errors.of(
+            AdaptiveEigentaste(gauge=gauge, topics=topics).fit(train), _seeing(task, gauge)
+        ).absolute
+        / ratings.width
+        for gauge in (draft, active)
+    )
+    return BackTest(len(new), Estimate.of(new), Estimate.of(old), Estimate.of(new - old))
+
+
+def _common_task(test: Ratings, items: Sequence[int]) -> Task:
+    task = gauge_task(test, items)
+    return task.take(task.hidden.counts > 0)
+
+
+def _seeing(task: Task, items: Sequence[int]) -> Task:
+    return Task(task.visible.where(np.isin(task.visible.items, items)), task.hidden)

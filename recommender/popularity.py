@@ -1,0 +1,17 @@
+from recommender.algorithm import Algorithm, Stage, algorithm
+from recommender.arrays import Array
+from recommender.totals import Totals
+
+
+@algorithm
+class Popularity(Algorithm):
+    """Each item's mean rating, the same for everyone (Goldberg's baseline)."""
+
+    def stages(self) -> list[Stage]:
+        return [Stage(Totals.of_items, self._learn)]
+
+    def _learn(self, totals: Totals) -> None:
+        self.means_ = totals.item_means(self.scale_)
+
+    def estimate(self, items: Array, values: Array) -> Array:
+        return self.means_

@@ -1,0 +1,81 @@
+"""Saving without pickle: an .npz of plain arrays, with a JSON outline of how they nest."""
+
+import dataclasses
+import io
+import json
+from typing import Any, TypeVar, dataclass_transform
+
+import numpy as np
+
+from recommender.arrays import Array
+
+FORMAT_VERSION = 1
+
+# The only classes that a file can name. Their names and fields are the format.
+STORABLE: dict[str, type[Any]] = {}
+
+T = TypeVar("T")
+
+
+class UnreadableModelError(ValueError):
+    pass
+
+
+@dataclass_transform(frozen_default=True, eq_default=False)
+def record(cls: type[T]) -> type[T]:
+    """Make a frozen dataclass that can be stored."""
+    STORABLE[cls.__name__] = cls
+    return dataclasses.dataclass(frozen=True, eq=False)(cls)
+
+
+def dumps(value: object) -> bytes:
+    arrays: dict[str, Any] = {}
+    outline = json.dumps({"format": FORMAT_VERSION, "value": _outline(value, arrays)})
+    file = io.BytesIO()
+    np.savez(file, allow_pickle=False, outline=np.array(outline.encode()), **arrays)
+    return file.getvalue()
+
+
+def loads(data: bytes) -> Any:
+    try:
+        with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as file:
+            outline = json.loads(file["outline"].item())
+            if outline["format"] > FORMAT_VERSION:
+                raise ValueError(f"it is in format {outline['format']}, from a newer release")
+            return _rebuild(outline["value"], dict(file))
+    except (
+        Exception
+    ) as error:  # damage surfaces from zipfile, zlib, NumPy or JSON, each its own way
+        raise UnreadableModelError(f"Not a readable model: {error}") from error
+
+
+def _outline(value: Any, arrays: dict[str, Array]) -> Any:
+    if isinstance(value, np.ndarray):
+        name = f"array{len(arrays)}"
+        arrays[name] = value
+        return {"array": name}
+    if isinstance(value, tuple):
+        return {"tuple": [_outline(part, arrays) for part in value]}
+    if not dataclasses.is_dataclass(value):
+        return value
+    fields = {field.name for field in dataclasses.fields(value)}
+    parts = {name: part for name, part in vars(value).items() if name in fields or name[-1] == "_"}
+    return {
+        "class": type(value).__name__,
+        "parts": {name: _outline(part, arrays) for name, part in parts.items()},
+    }
+
+
+def _rebuild(outline: Any, arrays: dict[str, Array]) -> Any:
+    match outline:
+        case {"array": name}:
+            return arrays[name]
+        case {"tuple": parts}:
+            return tuple(_rebuild(part, arrays) for part in parts)
+        case {"class": name, "parts": outlines}:
+            parts = {key: _rebuild(part, arrays) for key, part in outlines.items()}
+            learned = {key: parts.pop(key) for key in list(parts) if key[-1] == "_"}
+            value = STORABLE[name](**parts)
+            vars(value).update(learned)
+            return value
+    return outline
