@@ -1,0 +1,1 @@
+"""A site that learns a visitor's sense of humour."""

@@ -1,0 +1,1 @@
+"""What every app stands on: the database, background jobs, limits, errors and charts."""

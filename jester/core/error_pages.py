@@ -1,0 +1,70 @@
+"""Every refusal and failure, as a page or as JSON, whichever the client reads."""
+
+import logging
+import sys
+from typing import Any
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+OUTAGES = (OperationalError, InterfaceError, OSError)
+TITLES = {
+    403: "Not on the guest list",
+    404: "A page walks into a bar…",
+    429: "Tough crowd: too much, too fast",
+    500: "We fluffed the punchline",
+    503: "A short intermission",
+}
+
+logger = logging.getLogger(__name__)
+
+
+def wants_json(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/") or request.META.get("HTTP_ACCEPT") == "application/json"
+
+
+def refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    if wants_json(request):
+        return JsonResponse({"detail": message}, status=status)
+    context = {
+        "status": status,
+        "title": TITLES.get(status, "That did not land"),
+        "message": message,
+    }
+    # Without the request, so that rendering asks nothing of a database that may be down.
+    return HttpResponse(render_to_string("error.html", context), status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal(request, 400, "The request is malformed, or is for another site's address.")
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal(request, 403, "You do not have permission for this.")
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return refusal(request, 403, "This form has expired, or cookies are off. Reload the page.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal(request, 404, "There is nothing at this address.")
+
+
+def locked_out(request: HttpRequest, *_: Any) -> HttpResponse:
+    return refusal(request, 429, "Too many failed log-ins. Try again in 15 minutes.")
+
+
+def outage(request: HttpRequest, error: BaseException) -> HttpResponse:
+    logger.error("Storage failed", extra={"why": str(error)})
+    message = "The database is unavailable or full, so this may not have been saved. Try again."
+    response = refusal(request, 503, message)
+    response["Retry-After"] = 2
+    return response
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(error := sys.exception(), OUTAGES):
+        return outage(request, error)
+    return refusal(request, 500, "Something went wrong on our side. It has been logged.")

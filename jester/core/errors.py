@@ -1,0 +1,21 @@
+"""Errors whose message is meant for the user, whichever door they came in by."""
+
+
+class UserError(Exception):
+    status = 422
+
+
+class NotFoundError(UserError):
+    status = 404
+
+
+class TooLargeError(UserError):
+    status = 413
+
+
+class TooManyRequestsError(UserError):
+    status = 429
+
+    def __init__(self, message: str, retry_after: int) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after

@@ -1,0 +1,59 @@
+import secrets
+import time
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+
+class Singleton(models.Model):
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def load(cls) -> Self:
+        return cls._default_manager.get_or_create(pk=1)[0]
+
+    @classmethod
+    def change(cls, **fields: object) -> None:
+        """Write these fields alone, so that another process's change to others is not undone."""
+        if not cls._default_manager.filter(pk=1).update(**fields):
+            cls._default_manager.update_or_create(pk=1, defaults=fields)
+
+
+def new_secret_key() -> str:
+    return secrets.token_urlsafe(50)
+
+
+class Site(Singleton):
+    secret_key = models.CharField(max_length=100, default=new_secret_key)
+    # Changes whenever something changes that processes hold in memory.
+    revision = models.BigIntegerField(default=0)
+    # When anything but a new rating last changed what a training would read.
+    data_changed_at = models.DateTimeField(default=timezone.now)
+    worker_seen_at = models.DateTimeField(null=True)
+
+    local_revision = 0  # lets this process see its own changes without waiting to poll
+
+    def __str__(self) -> str:
+        return "Site"
+
+    @classmethod
+    def announce_change(cls) -> None:
+        cls.local_revision = time.time_ns()
+        cls.change(revision=cls.local_revision)
+
+    @classmethod
+    def note_data_change(cls) -> None:
+        cls.change(data_changed_at=timezone.now())
+
+
+class Counter(models.Model):
+    """Uses of one rate limit, by one client, in one window of time."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.IntegerField()
+    expires = models.BigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,44 @@
+"""Tags and filters that every template has."""
+
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.http import HttpRequest
+from django.templatetags.static import static
+
+register = template.Library()
+register.simple_tag(static)
+
+
+@register.filter
+def signed(value: float | str | None, digits: int = 1) -> str:
+    if value is None or isinstance(value, str):  # a template passes "" for what is missing
+        return "–"
+    return f"{value:+z.{digits}f}".replace("-", "−") if round(value, digits) else f"{0:.{digits}f}"
+
+
+@register.filter
+def interval(estimate: dict[str, Any] | None, digits: int = 2) -> str:
+    """A stored Estimate, as a value ± its margin."""
+    if not estimate:
+        return "–"
+    value, high = estimate["value"], estimate["high"]
+    margin = "" if high is None else f" ± {high - value:.{digits}f}"
+    return f"{value:z.{digits}f}{margin}".replace("-", "−")
+
+
+@register.simple_tag
+def is_demo() -> bool:
+    return bool(settings.DEMO)
+
+
+@register.simple_tag
+def mail_configured() -> bool:
+    return bool(settings.MAIL_CONFIGURED)
+
+
+@register.simple_tag(takes_context=True)
+def absolute(context: template.Context, path: str) -> str:
+    request: HttpRequest = context["request"]
+    return f"{settings.SITE_URL}{path}" if settings.SITE_URL else request.build_absolute_uri(path)

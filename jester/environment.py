@@ -1,0 +1,56 @@
+"""Reading the environment, with a plain error for a malformed value."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
+
+PACKAGE = Path(__file__).resolve().parent
+IN_CHECKOUT = not (PACKAGE / "templates").is_dir()  # a wheel carries these folders in the package
+ASSETS = PACKAGE.parent if IN_CHECKOUT else PACKAGE
+
+
+class Environment(BaseModel):
+    JESTER_DATA_DIR: Path = (
+        ASSETS / "data" if IN_CHECKOUT else platformdirs.user_data_path("jester")
+    )
+    JESTER_SITE_URL: Annotated[str, Field(pattern=r"^https?://[^/\s@*]+/?$")] = ""
+    JESTER_PROXIES: NonNegativeInt | None = None
+    JESTER_SECRET_KEY: str = ""
+    JESTER_RATE_LIMITS: bool = True
+    JESTER_METRICS_TOKEN: str = ""
+    JESTER_LOG_LEVEL: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "WARNING"
+    JESTER_EMAIL_URL: Annotated[str, Field(pattern=r"^(smtp(\+tls|\+ssl)?|consolemail)://")] = ""
+    JESTER_EMAIL_FROM: str = ""
+    JESTER_DEMO: bool = False
+    DATABASE_URL: Annotated[str, Field(pattern=r"^(postgres(ql)?|sqlite)://")] = ""
+    REDIS_URL: Annotated[str, Field(pattern=r"^rediss?://")] = ""
+
+    @classmethod
+    def read(cls) -> "Environment":
+        try:
+            env = cls.model_validate({name: value for name, value in os.environ.items() if value})
+        except ValidationError as error:
+            faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
+            raise ImproperlyConfigured(faults) from None
+        env.JESTER_DATA_DIR = env.JESTER_DATA_DIR.expanduser().resolve()
+        if env.JESTER_DEMO:  # simulated raters must never reach the real site's database or queue
+            env.JESTER_DATA_DIR /= "demo"
+            env.DATABASE_URL = env.REDIS_URL = ""
+        return env
+
+    @property
+    def host(self) -> str:
+        name = urlsplit(self.JESTER_SITE_URL).hostname or "localhost"
+        return f"[{name}]" if ":" in name else name
+
+    def database(self) -> dict[str, Any]:
+        if self.DATABASE_URL:
+            return dict(environ.Env.db_url_config(self.DATABASE_URL))
+        path = self.JESTER_DATA_DIR / "jester.sqlite3"
+        return {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path)}

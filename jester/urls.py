@@ -1,0 +1,19 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from jester.operations import first_admin, health, metrics
+
+admin.autodiscover()
+
+urlpatterns = [
+    path("", include("jester.serving.urls")),
+    path("admin/", admin.site.urls),
+    path("welcome/<key>/", first_admin.welcome, name="welcome"),
+    path("health/", health.health),
+    path("metrics", metrics.metrics),
+]
+
+handler400 = "jester.core.error_pages.bad_request"
+handler403 = "jester.core.error_pages.forbidden"
+handler404 = "jester.core.error_pages.not_found"
+handler500 = "jester.core.error_pages.server_error"
