@@ -1,0 +1,1 @@
+"""The catalogue: jokes, topics, gauge sets, suggestions and reports."""

@@ -1,0 +1,66 @@
+"""The jokes and gauge sets as a process holds them in memory."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from jester.jokes.models import GaugeEntry, Joke, Source, Status
+from recommender.arrays import Array
+
+
+class CachedJoke(NamedTuple):
+    id: int
+    text: str
+    source_id: str
+    topic_id: int | None
+    topic: str | None
+    status: str
+    n_ratings: int
+
+    def public(self) -> dict[str, int | str | None]:
+        return {"id": self.id, "text": self.text, "source_id": self.source_id or None}
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    jokes: dict[int, CachedJoke]  # live and retired, by ascending id
+    gauge_sets: dict[int | None, list[int]]  # the live jokes of each, in order
+    active_gauge_set_id: int | None
+    has_crude_jokes: bool
+
+    @classmethod
+    def load(cls) -> "Catalogue":
+        fields = ["pk", "text", "source_id", "topic", "topic__name", "status", "n_ratings"]
+        rows = Joke.objects.published().order_by("pk").values_list(*fields)
+        jokes = {row[0]: CachedJoke(*row) for row in rows}
+        gauge_sets: dict[int | None, list[int]] = {}
+        active_id = None
+        entries = GaugeEntry.objects.filter(joke__status=Status.LIVE)
+        for set_id, active, joke_id in entries.values_list(
+            "gauge_set", "gauge_set__active", "joke"
+        ):
+            if joke_id in jokes:  # it may have been added between the two queries
+                gauge_sets.setdefault(set_id, []).append(joke_id)
+            active_id = set_id if active else active_id
+        return cls(jokes, gauge_sets, active_id, Source.objects.filter(crude=True).exists())
+
+    @cached_property
+    def ids(self) -> Array:
+        return np.array(list(self.jokes), dtype=int)
+
+    @cached_property
+    def live_ids(self) -> list[int]:
+        return [joke.id for joke in self.jokes.values() if joke.status == Status.LIVE]
+
+    @property
+    def topics(self) -> list[int]:
+        """Each joke's topic, as the recommender takes them."""
+        return [joke.topic_id or -1 for joke in self.jokes.values()]
+
+    def gauge(self, gauge_set_id: int | None) -> list[int]:
+        return self.gauge_sets.get(gauge_set_id, [])
+
+    def columns(self, joke_ids: list[int]) -> list[int]:
+        return [int(column) for column in self.ids.searchsorted(joke_ids)]

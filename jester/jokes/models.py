@@ -1,0 +1,184 @@
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from jester.core.errors import TooLargeError
+from jester.core.models import Site
+from jester.jokes import text as texts
+
+MAX_JOKES = 10_000
+MAX_GAUGE_SIZE = 30
+
+
+def announce_catalogue_change() -> None:
+    Site.announce_change()
+    Site.note_data_change()
+
+
+def check_room_for(new_jokes: int) -> None:
+    if new_jokes and Joke.objects.published().count() + new_jokes > MAX_JOKES:
+        raise TooLargeError(f"That would take the site past its limit of {MAX_JOKES:,} jokes.")
+
+
+class Source(models.Model):
+    """A batch of jokes or of raters that came from outside the site."""
+
+    class Kind(models.TextChoices):
+        JOKES = "jokes"
+        RATINGS = "ratings"
+        SIMULATED = "simulated", "Simulated ratings"
+
+    name = models.CharField(max_length=200)
+    kind = models.CharField(max_length=10, choices=Kind)
+    # Of the content and of the bytes: the same data is recognised however it is saved or read.
+    fingerprint = models.CharField(max_length=64)
+    file_digest = models.CharField(max_length=64, blank=True)
+    # Raters of a source that is not ready are invisible: they are being stored, or removed.
+    ready = models.BooleanField(default=False)
+    crude = models.BooleanField(default=False)
+    joke_ids = models.JSONField(default=dict)  # from the file's ids to the site's
+    n_jokes = models.IntegerField("jokes", default=0)
+    n_raters = models.IntegerField("raters", default=0)
+    n_ratings = models.BigIntegerField("ratings", default=0)
+    created_at = models.DateTimeField("imported", default=timezone.now)
+
+    class Meta:
+        verbose_name = "imported file"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Topic(models.Model):
+    name = models.CharField(max_length=60, unique=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Status(models.TextChoices):
+    LIVE = "live"
+    RETIRED = "retired"
+    SUGGESTED = "suggested"
+    REJECTED = "rejected"
+
+
+class JokeQuerySet(models.QuerySet["Joke"]):
+    def live(self) -> "JokeQuerySet":
+        return self.filter(status=Status.LIVE)
+
+    def published(self) -> "JokeQuerySet":
+        """Those that can have ratings."""
+        return self.filter(status__in=[Status.LIVE, Status.RETIRED])
+
+    def search(self, words: str) -> "JokeQuerySet":
+        return self.filter(*(models.Q(text__icontains=word) for word in words.split()[:10]))
+
+    def set_status(self, status: Status) -> int:
+        count = self.update(status=status)
+        announce_catalogue_change()
+        return count
+
+
+class Joke(models.Model):
+    text = models.TextField(max_length=texts.MAX_LENGTH)
+    topic = models.ForeignKey(Topic, null=True, blank=True, on_delete=models.SET_NULL)
+    status = models.CharField(max_length=10, choices=Status, default=Status.LIVE, db_index=True)
+    imported_from = models.ForeignKey(Source, null=True, editable=False, on_delete=models.SET_NULL)
+    source_id = models.CharField("id in its file", max_length=100, blank=True, editable=False)
+    created_at = models.DateTimeField("added", default=timezone.now, editable=False)
+
+    # Tallied in the background, so that no page has to count ratings.
+    n_ratings = models.IntegerField("ratings", default=0, editable=False)
+    mean = models.FloatField(null=True, editable=False)
+    spread = models.FloatField(null=True, editable=False)
+    merit = models.FloatField(default=0, editable=False)  # the mean, discounted for few ratings
+    divisiveness = models.FloatField(default=0, editable=False)  # the spread, likewise
+    histogram = models.JSONField(default=list, editable=False)
+
+    objects = JokeQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return texts.opening(self.text)
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.text = texts.tidy(self.text)
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("joke", args=[self.pk])
+
+
+class Suggestion(Joke):
+    """The staff queue of suggested jokes."""
+
+    class Meta:
+        proxy = True
+
+
+class Report(models.Model):
+    class Reason(models.TextChoices):
+        OFFENSIVE = "offensive", "It is offensive"
+        DUPLICATE = "duplicate", "It is here twice"
+        BROKEN = "broken", "The text is broken"
+        OTHER = "other", "Something else"
+
+    joke = models.ForeignKey(Joke, on_delete=models.CASCADE)
+    reason = models.CharField(max_length=10, choices=Reason, default=Reason.OFFENSIVE)
+    note = models.TextField(max_length=1000, blank=True)
+    closed = models.BooleanField(default=False, db_index=True)
+    created_at = models.DateTimeField("reported", default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Report {self.pk}"
+
+
+class GaugeSet(models.Model):
+    name = models.CharField(max_length=100)
+    active = models.BooleanField(default=False, editable=False)
+    # Once set, raters may be partway through these jokes, so they can no longer change.
+    activated_at = models.DateTimeField("first activated", null=True, editable=False)
+    # Ids of the jokes that a suggested set must keep, and must leave out.
+    pinned = models.JSONField(default=list, editable=False)
+    excluded = models.JSONField(default=list, editable=False)
+
+    class Meta:
+        permissions = [("activate_gaugeset", "Can activate gauge set")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["active"], condition=models.Q(active=True), name="one_active_gauge_set"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def used(self) -> bool:
+        return self.activated_at is not None
+
+    def joke_ids(self) -> list[int]:
+        return list(self.entries.values_list("joke", flat=True))
+
+    def live_joke_ids(self) -> list[int]:
+        return list(self.entries.filter(joke__status=Status.LIVE).values_list("joke", flat=True))
+
+
+class GaugeEntry(models.Model):
+    gauge_set = models.ForeignKey(GaugeSet, on_delete=models.CASCADE, related_name="entries")
+    joke = models.ForeignKey(Joke, on_delete=models.PROTECT, related_name="gauge_entries")
+    position = models.PositiveSmallIntegerField()
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["gauge_set", "joke"], name="joke_once_in_gauge_set")
+        ]
+
+    def __str__(self) -> str:
+        return f"Place {self.position + 1} in {self.gauge_set}"

@@ -1,0 +1,1 @@
+"""Raters, their ratings and their accounts."""

@@ -1,0 +1,65 @@
+"""What visitors have been doing lately, for the dashboard."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import Avg, Count, F, QuerySet
+from django.db.models.functions import Abs
+from django.utils import timezone
+
+from jester.jokes.gauge_sets import active_gauge_set
+from jester.ratings.models import LEFT_OUT, STEPS, Rater, Rating, Reason, microseconds
+
+DAYS = 14
+DAY = timedelta(days=1)
+
+
+def activity() -> dict[str, Any]:
+    today = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    days = [today - DAY * back for back in reversed(range(DAYS))]
+    recent = Rating.objects.filter(rated_at__gte=microseconds(days[0]), value__isnull=False)
+    trusted = recent.exclude(rater__standing__in=LEFT_OUT)
+    return {
+        "days": [day.day for day in days],
+        "raters": [
+            Rater.objects.filter(created_at__range=(day, day + DAY)).count() for day in days
+        ],
+        "ratings": [_on(day, recent).count() for day in days],
+        "by_reason": _by_reason(trusted),
+        "errors": trusted.filter(predicted__isnull=False, baseline__isnull=False).aggregate(
+            count=Count("value"), model=_error("predicted"), popularity=_error("baseline")
+        ),
+        "gauge": gauge_funnel(),
+    }
+
+
+def _on(day: datetime, ratings: QuerySet[Rating]) -> QuerySet[Rating]:
+    return ratings.filter(rated_at__gte=microseconds(day), rated_at__lt=microseconds(day + DAY))
+
+
+def _error(prediction: str) -> Any:
+    return Avg(Abs(F("value") - F(prediction))) / STEPS
+
+
+def _by_reason(ratings: QuerySet[Rating]) -> dict[str, dict[str, Any]]:
+    rows = ratings.values("reason").annotate(count=Count("value"), mean=Avg("value") / STEPS)
+    return {str(Reason(row["reason"]).label): dict(row) for row in rows}
+
+
+def gauge_funnel() -> dict[str, Any]:
+    """Of the raters who were given the active set, how many answered each of its jokes."""
+    if not (gauge_set := active_gauge_set()):
+        return {}
+    raters = Rater.objects.filter(gauge_set=gauge_set).exclude(standing__in=LEFT_OUT)
+    jokes = gauge_set.live_joke_ids()
+    answers = Rating.objects.filter(rater__in=raters, joke__in=jokes)
+    answered = dict(answers.values_list("joke").annotate(Count("reason")))
+    return {
+        "id": gauge_set.pk,
+        "started": raters.count(),
+        "answered": [answered.get(joke, 0) for joke in jokes],
+        "completed": answers.values("rater")
+        .annotate(n=Count("value"))
+        .filter(n=len(jokes))
+        .count(),
+    }

@@ -1,0 +1,49 @@
+"""Storing many raters at once, all or nothing, in steps short enough that visitors never wait."""
+
+import numpy as np
+from django.db import connection, transaction
+
+from jester.core.database import insert_integers, write_turn
+from jester.jokes.models import Source
+from jester.ratings.models import STEPS, Rater, Rating
+from recommender.arrays import Array
+from recommender.ratings import Ratings
+
+RATINGS_PER_STEP = 40_000
+RATERS_REMOVED_PER_STEP = 500
+NEW_RATERS = """
+    WITH RECURSIVE series(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM series WHERE n < %s)
+    INSERT INTO ratings_rater (source_id) SELECT %s FROM series WHERE n > 0 RETURNING id
+"""
+
+
+def store_raters(source: Source, ratings: Ratings) -> None:
+    """Add new raters, whose `item_ids` are joke ids. They stay hidden until the source is ready."""
+    assert ratings.item_ids is not None
+    for chunk in ratings.take(ratings.counts > 0).chunks(RATINGS_PER_STEP):
+        with write_turn(), transaction.atomic():
+            rater_ids = _new_raters(source, chunk.n_raters)
+            columns = {
+                "rater_id": chunk.per_rating(rater_ids),
+                "joke_id": ratings.item_ids[chunk.items],
+                "value": np.rint(chunk.values * STEPS).astype(int),
+            }
+            insert_integers(Rating._meta.db_table, columns)
+        source.n_raters += chunk.n_raters
+        source.n_ratings += len(chunk)
+
+
+def _new_raters(source: Source, count: int) -> Array:
+    with connection.cursor() as cursor:
+        cursor.execute(NEW_RATERS, [count, source.pk])
+        return np.sort(np.array(cursor.fetchall(), dtype=int).ravel())
+
+
+def remove_unready_sources() -> None:
+    """Clear away what failed or undone imports left. Only the running import may call this."""
+    for source in Source.objects.filter(ready=False):
+        raters = Rater.objects.filter(source=source).order_by("pk").values_list("pk", flat=True)
+        while ids := list(raters[:RATERS_REMOVED_PER_STEP]):
+            with write_turn():
+                Rater.objects.filter(pk__in=ids).delete()
+        source.delete()

@@ -1,0 +1,121 @@
+import time
+from datetime import UTC, datetime
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from jester.jokes.models import GaugeSet, Joke, Source
+
+SCALE = (-10.0, 10.0)
+STEPS = 100  # ratings are stored as whole hundredths
+
+
+def microseconds(moment: datetime | None = None) -> int:
+    return time.time_ns() // 1000 if moment is None else round(moment.timestamp() * 1e6)
+
+
+def moment_of(micros: int) -> datetime:
+    return datetime.fromtimestamp(micros / 1e6, UTC)
+
+
+class Standing(models.IntegerChoices):
+    ORDINARY = 0
+    TOO_FAST = 1, "Flagged: faster than anyone reads"
+    ONE_VALUE = 2, "Flagged: one value throughout"
+    TRUSTED = 3, "Trusted by staff"
+    EXCLUDED = 4, "Left out by staff"
+
+
+LEFT_OUT = [Standing.TOO_FAST, Standing.ONE_VALUE, Standing.EXCLUDED]
+
+
+class RaterQuerySet(models.QuerySet["Rater"]):
+    def visible(self) -> "RaterQuerySet":
+        """Without those of an import that is unfinished or undone."""
+        hidden = list(Source.objects.filter(ready=False).values_list("pk", flat=True))
+        return self.exclude(source__in=hidden)
+
+    def last_id(self) -> int:
+        return self.order_by("-pk").values_list("pk", flat=True).first() or 0
+
+
+class Rater(models.Model):
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, null=True, on_delete=models.CASCADE)
+    gauge_set = models.ForeignKey(GaugeSet, null=True, on_delete=models.PROTECT)
+    source = models.ForeignKey(Source, null=True, on_delete=models.DO_NOTHING)
+    standing = models.SmallIntegerField(choices=Standing, db_default=0, db_index=True)
+    created_at = models.DateTimeField("first seen", null=True, default=timezone.now, db_index=True)
+
+    objects = RaterQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"Rater {self.pk}"
+
+
+class Token(models.Model):
+    """What a browser's cookie or an API client's bearer token hashes to."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    rater = models.ForeignKey(Rater, on_delete=models.CASCADE)
+
+    def __str__(self) -> str:
+        return f"Token of rater {self.rater_id}"
+
+
+class FriendLink(models.Model):
+    rater = models.OneToOneField(Rater, on_delete=models.CASCADE)
+    slug = models.CharField(max_length=32, unique=True)
+
+    def __str__(self) -> str:
+        return f"Link of rater {self.rater_id}"
+
+
+class Reason(models.IntegerChoices):
+    """Why a rater was shown a joke."""
+
+    IMPORTED = 0, "imported"
+    GAUGE = 1, "gauge"
+    RECOMMENDED = 2, "recommended"
+    EXPLORE = 3, "explore"
+    BROWSED = 4, "browsed"
+
+
+class Rating(models.Model):
+    """A rater's answer to a joke. Kept narrow, and stored in rater order, as there are millions."""
+
+    pk = models.CompositePrimaryKey("rater_id", "joke_id")
+    rater = models.ForeignKey(Rater, models.CASCADE, related_name="ratings", db_index=False)
+    joke = models.ForeignKey(Joke, models.DO_NOTHING, related_name="ratings", db_index=False)
+    value = models.SmallIntegerField(null=True)  # null is a skip
+    rated_at = models.BigIntegerField(null=True)  # microseconds since 1970; null if imported
+    reason = models.SmallIntegerField(choices=Reason, db_default=0)
+    # What the model, and plain popularity, predicted beforehand.
+    predicted = models.SmallIntegerField(null=True)
+    baseline = models.SmallIntegerField(null=True)
+    # What was offered next, so that its rating can be given the right reason with no extra write.
+    next_joke = models.IntegerField(null=True)
+    next_reason = models.SmallIntegerField(null=True)
+
+    class Meta:
+        default_permissions = ["view"]
+        indexes = [
+            models.Index(
+                fields=["rated_at"], condition=models.Q(rated_at__isnull=False), name="by_time"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Rating of joke {self.joke_id}"
+
+
+class Figure(models.Model):
+    """A summary of many ratings, worked out in the background."""
+
+    name = models.CharField(max_length=50, primary_key=True)
+    data = models.JSONField(default=dict)
+    computed_at = models.DateTimeField(null=True)
+    resting_until = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,122 @@
+"""Reading everyone's ratings into arrays, a range of raters at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from jester.core.database import read_integers
+from jester.core.models import Site
+from jester.jokes.models import Joke
+from jester.ratings.models import LEFT_OUT, SCALE, STEPS, Rater, Rating, microseconds
+from jester.ratings.screening import judge
+from recommender.arrays import Array
+from recommender.ratings import Ratings
+
+RaterRange = tuple[int, int]  # the first and last id
+
+
+def rater_ranges(after: int = 0, through: int | None = None) -> list[RaterRange]:
+    """Ranges that cover these raters, each small enough to read at once."""
+    size = 2_000_000 // min(max(Joke.objects.published().count(), 200), 1000)
+    through = Rater.objects.last_id() if through is None else through
+    ids = Rater.objects.filter(pk__lte=through).order_by("pk").values_list("pk", flat=True)
+    ranges = []
+    while first := ids.filter(pk__gt=after).first():
+        after = min(first + size - 1, through)
+        ranges.append((first, after))
+    return ranges
+
+
+@dataclass(frozen=True)
+class Scan:
+    """The visible raters in one range. The ratings' columns are joke ids."""
+
+    ratings: Ratings
+    times: Array  # of each rating, in microseconds; 0 if unknown
+    reasons: Array
+    stored_standings: Array  # of each rater
+
+    @property
+    def rater_ids(self) -> Array:
+        assert self.ratings.rater_ids is not None
+        return self.ratings.rater_ids
+
+    def standings(self) -> Array:
+        return judge(self.ratings, self.times, self.stored_standings)
+
+    def in_time_order(self) -> "Scan":
+        if not self.times.any():
+            return self
+        order, ratings = np.lexsort([self.times, self.ratings.raters()]), self.ratings
+        ratings = replace(ratings, items=ratings.items[order], values=ratings.values[order])
+        return Scan(ratings, self.times[order], self.reasons[order], self.stored_standings)
+
+    def trusted(self, joke_ids: Array) -> Ratings:
+        """What models may learn from, with these jokes as its columns."""
+        ratings = self.ratings.over(joke_ids)
+        return ratings.take((ratings.counts > 0) & ~np.isin(self.standings(), LEFT_OUT))
+
+
+def scan(span: RaterRange, until: int | None = None) -> Scan:
+    """Read the ratings given up to the time `until`, or all of them."""
+    first, last = span
+    # Raters first: then an import that becomes ready in between is left out whole.
+    rater_ids, standings = read_integers(
+        ["id", "standing"],
+        """ratings_rater WHERE id BETWEEN %s AND %s
+        AND COALESCE(source_id, 0) NOT IN (SELECT id FROM jokes_source WHERE NOT ready)""",
+        [first, last],
+    )
+    packed, times = read_integers(
+        [
+            # Rater, joke, reason and value in one number, which sorts by rater and then by joke.
+            "((CAST(rater_id - %s AS int8) << 31 | joke_id) << 3 | reason) << 11 | (value + 1000)",
+            "COALESCE(rated_at, 0)",
+        ],
+        """ratings_rating WHERE rater_id BETWEEN %s AND %s
+        AND value IS NOT NULL AND COALESCE(rated_at, 0) <= %s""",
+        [first, first, last, until or 2**62],
+    )
+    order = packed.argsort(kind="stable")
+    order = order[np.isin((packed[order] >> 45) + first, rater_ids, kind="table")]
+    packed, times = packed[order], times[order]
+    by_id = rater_ids.argsort()
+    jokes = (packed >> 14 & 2**31 - 1).astype(np.int32)
+    ratings = Ratings(
+        starts=np.append(((packed >> 45) + first).searchsorted(rater_ids[by_id]), len(packed)),
+        items=jokes,
+        values=((packed & 2047) - 1000) / STEPS,
+        n_items=int(jokes.max(initial=0)) + 1,
+        scale=SCALE,
+        rater_ids=rater_ids[by_id],
+    )
+    return Scan(ratings, times, packed >> 11 & 7, standings[by_id])
+
+
+def scans() -> Iterator[Scan]:
+    return map(scan, rater_ranges())
+
+
+def no_ratings(joke_ids: Array) -> Ratings:
+    none = np.zeros(0, dtype=np.int32)
+    return Ratings(np.zeros(1, dtype=int), none, np.zeros(0), len(joke_ids), SCALE, none, joke_ids)
+
+
+def trusted_ratings(joke_ids: Array, limit: int | None = None) -> Ratings:
+    """All trusted ratings, each rater's in order; or about `limit` of them, spread over time."""
+    ranges, parts = rater_ranges(), [no_ratings(joke_ids)]
+    for span in ranges:
+        part = scan(span).in_time_order().trusted(joke_ids)
+        if limit and len(part) * len(ranges) > limit:
+            share = limit / len(ranges) / len(part)
+            part = part.take(np.random.default_rng(0).random(part.n_raters) < share)
+        parts.append(part)
+    return Ratings.stack(parts)
+
+
+def anything_new_since(moment: int) -> bool:
+    return (
+        microseconds(Site.load().data_changed_at) > moment
+        or Rating.objects.filter(rated_at__gt=moment).exists()
+    )
