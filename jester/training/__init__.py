@@ -1,0 +1,1 @@
+"""Trainings, the models they store, and the evidence that staff act on."""

@@ -1,0 +1,178 @@
+"""The gauge designer."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from jester.core.charts import chart
+from jester.core.errors import UserError
+from jester.core.staff import PageAdmin, Pressed, admin_url, button
+from jester.jokes import gauge_sets
+from jester.jokes.models import MAX_GAUGE_SIZE, GaugeSet, Joke
+from jester.jokes.text import tidy
+from jester.ratings import figures
+from jester.training.fitting import NEW_GAUGE_RATERS
+from jester.training.live import current
+from jester.training.models import GaugeStudy, Policy
+from jester.training.overlap import heat_map, overlap_warnings
+
+SEARCH_RESULTS = 12
+CHANGE = "jokes.change_gaugeset"
+
+
+@admin.register(GaugeSet)
+class GaugeSetAdmin(PageAdmin[GaugeSet]):
+    page_template = "staff/gauge_set.html"
+    list_display = ["name", "active", "size", "activated_at"]
+    ordering = ["-active", "-pk"]
+    actions = None
+
+    def size(self, gauge_set: GaugeSet) -> int:
+        return gauge_set.entries.count()
+
+    def has_delete_permission(self, request: HttpRequest, obj: GaugeSet | None = None) -> bool:
+        return not (obj and obj.used) and super().has_delete_permission(request, obj)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        return list(map(str, objs)), {}, set(), []
+
+    def response_add(self, request: HttpRequest, obj: GaugeSet, *_: Any, **__: Any) -> HttpResponse:
+        return redirect(admin_url(obj))
+
+    def page_context(self, request: HttpRequest, item: GaugeSet) -> dict[str, Any]:
+        jokes, words = _in_order(item.joke_ids()), request.GET.get("q", "")
+        others = Joke.objects.live().exclude(pk__in=[*item.joke_ids(), *item.excluded])
+        heat, funnel = heat_map(current(), jokes), figures.read("activity").data.get("gauge", {})
+        serving = Policy.load().serving
+        return {
+            "editable": not item.used and self.has_change_permission(request),
+            "jokes": jokes,
+            "heat": heat,
+            "warnings": overlap_warnings(jokes, heat),
+            "words": words,
+            "found": others.search(words).order_by("-divisiveness", "pk")[:SEARCH_RESULTS],
+            "excluded": _in_order(item.excluded),
+            "funnel": funnel if funnel.get("id") == item.pk else None,
+            "map_uses_it": serving is not None and serving.gauge_set_id == item.pk,
+            "raters_needed": NEW_GAUGE_RATERS,
+            "max_size": MAX_GAUGE_SIZE,
+            **_studies_context(item),
+        }
+
+    @button(CHANGE)
+    def add(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
+        joke_id = _joke_id(request)
+        gauge_sets.set_jokes(draft, [*draft.joke_ids(), joke_id])
+        return f"Added joke {joke_id}."
+
+    @button(CHANGE)
+    def remove(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
+        joke_id = _joke_id(request)
+        gauge_sets.set_jokes(draft, [each for each in draft.joke_ids() if each != joke_id])
+        return f"Removed joke {joke_id}."
+
+    @button(CHANGE)
+    def move_up(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
+        return _move(draft, _joke_id(request), -1)
+
+    @button(CHANGE)
+    def move_down(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
+        return _move(draft, _joke_id(request), 1)
+
+    @button(CHANGE)
+    def pin(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
+        return _toggle(draft, "pinned", _joke_id(request))
+
+    @button(CHANGE)
+    def bar(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
+        return _toggle(draft, "excluded", _joke_id(request))
+
+    @button(CHANGE)
+    def suggest(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
+        pinned = [joke for joke in draft.live_joke_ids() if joke in draft.pinned]
+        excluded = [joke.pk for joke in _in_order(draft.excluded) if joke.pk not in pinned]
+        wish = {"size": _number(request, "size"), "pinned": pinned, "excluded": excluded}
+        draft.studies.create(kind=GaugeStudy.Kind.SUGGEST, request=wish)
+        return "Asked for a suggestion."
+
+    @button(CHANGE)
+    def use_suggestion(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
+        study = _latest(draft, GaugeStudy.Kind.SUGGEST)
+        if not (study and study.result):
+            raise UserError("There is no suggestion yet.")
+        gauge_sets.set_jokes(draft, study.result["jokes"])
+        return "Took the suggested jokes."
+
+    @button(CHANGE)
+    def back_test(self, request: HttpRequest, gauge_set: GaugeSet) -> Pressed:
+        jokes = gauge_set.live_joke_ids()
+        gauge_set.studies.create(kind=GaugeStudy.Kind.BACK_TEST, request={"jokes": jokes})
+        return "Asked for a back-test."
+
+    @button("jokes.add_gaugeset")
+    def copy(self, request: HttpRequest, gauge_set: GaugeSet) -> Pressed:
+        draft = gauge_sets.create_draft(f"Copy of {gauge_set}", gauge_set.live_joke_ids())
+        return "Copied it to a new draft.", draft
+
+    @button(CHANGE)
+    def rename(self, request: HttpRequest, gauge_set: GaugeSet) -> Pressed:
+        gauge_set.name = tidy(request.POST.get("name", ""))[:100] or gauge_set.name
+        gauge_set.save(update_fields=["name"])
+        return f"Renamed it “{gauge_set}”."
+
+    @button("jokes.activate_gaugeset")
+    def activate(self, request: HttpRequest, gauge_set: GaugeSet) -> Pressed:
+        gauge_sets.activate(gauge_set)
+        return "Activated. Newcomers get this set; everyone else keeps theirs."
+
+
+def _number(request: HttpRequest, name: str) -> int:
+    text = request.POST.get(name, "")
+    if not (text.isdecimal() and len(text) < 10):
+        raise UserError(f"The {name} must be a whole number.")
+    return int(text)
+
+
+def _joke_id(request: HttpRequest) -> int:
+    return _number(request, "joke")
+
+
+def _in_order(joke_ids: list[int]) -> list[Joke]:
+    jokes = Joke.objects.select_related("topic").in_bulk(joke_ids)
+    return [jokes[joke_id] for joke_id in joke_ids if joke_id in jokes]
+
+
+def _move(draft: GaugeSet, joke_id: int, step: int) -> str:
+    ids = draft.joke_ids()
+    if joke_id in ids:
+        place = ids.index(joke_id)
+        ids.insert(max(place + step, 0), ids.pop(place))
+        gauge_sets.set_jokes(draft, ids)
+    return f"Moved joke {joke_id}."
+
+
+def _toggle(draft: GaugeSet, field: str, joke_id: int) -> str:
+    marked = sorted({*getattr(draft, field)} ^ {joke_id})
+    GaugeSet.objects.filter(pk=draft.pk).update(**{field: marked})
+    return f"Joke {joke_id} is {'now' if joke_id in marked else 'no longer'} {field}."
+
+
+def _latest(gauge_set: GaugeSet, kind: GaugeStudy.Kind) -> GaugeStudy | None:
+    return gauge_set.studies.filter(kind=kind).order_by("-pk").first()
+
+
+def _studies_context(gauge_set: GaugeSet) -> dict[str, Any]:
+    suggestion, test = (_latest(gauge_set, kind) for kind in GaugeStudy.Kind)
+    if test and test.request["jokes"] != gauge_set.live_joke_ids():
+        test = None  # it was of the set as it used to be
+    suggested = (suggestion and suggestion.result) or {"jokes": [], "nmae_by_size": []}
+    errors = suggested["nmae_by_size"]
+    return {
+        "suggestion": suggestion,
+        "suggested_jokes": _in_order(suggested["jokes"]),
+        "curve": chart(range(1, len(errors) + 1), errors, ".3f", from_zero=False),
+        "back_test": test,
+        "refreshing": any(study.pending for study in (suggestion, test) if study),
+    }

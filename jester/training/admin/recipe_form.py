@@ -1,0 +1,37 @@
+import json
+from typing import Any
+
+from django import forms
+from django.utils.html import format_html, format_html_join
+
+from jester.training.models import SET_BY_THE_SITE
+from recommender import algorithms
+
+
+def _options_help() -> str:
+    rows = (
+        (
+            name,
+            (cls.__doc__ or "").split("\n")[0],
+            json.dumps({k: v for k, v in cls().options.items() if k not in SET_BY_THE_SITE}),
+        )
+        for name, cls in algorithms().items()
+    )
+    return format_html_join("", "<p><b>{}</b>: {}<br><code>{}</code></p>", rows)
+
+
+class RecipeForm(forms.ModelForm[Any]):
+    algorithm = forms.ChoiceField(choices=[(name, name) for name in algorithms()])
+    options = forms.JSONField(
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 2, "cols": 60}),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if "options" in self.fields:
+            self.fields["options"].help_text = format_html(
+                "Leave this empty for the defaults, or give only those to change."
+                "<details><summary>The algorithms and their defaults</summary>{}</details>",
+                _options_help(),
+            )

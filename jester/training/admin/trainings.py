@@ -1,0 +1,105 @@
+from typing import Any
+
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from jester.core.charts import chart
+from jester.core.jobs import State
+from jester.core.staff import PageAdmin, Pressed, admin_url, button
+from jester.core.tags import interval
+from jester.training import runs, switching
+from jester.training.bundle import Bundle
+from jester.training.eigenplane import axis_ends, plane_chart
+from jester.training.live import current
+from jester.training.models import Policy, Training
+from recommender import Eigentaste
+
+TABLE_ROWS = 100
+
+
+@admin.register(Training)
+class TrainingAdmin(PageAdmin[Training]):
+    page_template = "staff/training.html"
+    change_list_template = "staff/training_list.html"
+    list_display = [
+        *("__str__", "outcome", "requested_at", "duration", "recipe_label"),
+        *("n_raters", "n_ratings", "error"),
+    ]
+    list_per_page = 50
+
+    def has_delete_permission(self, request: HttpRequest, obj: Training | None = None) -> bool:
+        return False
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        page, serving_id = super().get_changelist_instance(request), Policy.load().serving_id
+        for training in page.result_list:
+            training.is_serving = training.pk == serving_id
+        return page
+
+    def outcome(self, training: Any) -> str:
+        return (
+            "Serving" if training.is_serving else training.message or training.get_state_display()
+        )
+
+    def duration(self, training: Training) -> str:
+        return "–" if training.seconds is None else f"{training.seconds:.1f} s"
+
+    @admin.display(description="held-out error")
+    def error(self, training: Training) -> str:
+        return interval(training.scores.get("model"), 3)
+
+    def add_view(self, request: HttpRequest, *_: Any, **__: Any) -> HttpResponse:
+        """ "Train now" posts here."""
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        if request.method != "POST":
+            return redirect("admin:training_training_changelist")
+        training = runs.request_training()
+        self.log_addition(request, training, "Asked for a training.")
+        return redirect(admin_url(training))
+
+    def page_context(self, request: HttpRequest, item: Training) -> dict[str, Any]:
+        policy = Policy.load()
+        bundle = Bundle.load(item.pk) if item.state == State.DONE else None
+        context = {
+            "policy": policy,
+            "is_serving": item.pk == policy.serving_id,
+            "is_older": item.pk < (policy.serving_id or 0),
+            "has_model": bundle is not None,
+        }
+        return context | (_map_context(bundle, request.GET.get("cell", "")) if bundle else {})
+
+    @button("training.change_training")
+    def serve(self, request: HttpRequest, training: Training) -> Pressed:
+        switching.serve(training)
+        if Policy.load().pinned:
+            return "Rolled back. This model serves until you release it."
+        return "This model is now serving."
+
+    @button("training.change_training")
+    def release(self, request: HttpRequest, training: Training) -> Pressed:
+        return "Released the rollback, and asked for a new training.", runs.release_rollback()
+
+
+def _map_context(bundle: Bundle, chosen: str) -> dict[str, Any]:
+    model = bundle.model if isinstance(bundle.model, Eigentaste) else bundle.guide
+    assert model.item_ids_ is not None
+    catalogue, cells = current().catalogue, range(model.n_cells)
+    cell = next((each for each in cells if str(each + 1) == chosen), 0)
+    shares = model.plane_.eigenvalues / (model.plane_.eigenvalues.sum() or 1)
+    table, counts = model.tables_[cell], model.totals_.counts[cell]
+    return {
+        "is_own_map": model is bundle.model,
+        "mapped_raters": model.plane_.n_raters,
+        "scree": chart(range(1, len(shares) + 1), shares.tolist(), ".0%"),
+        "plane": plane_chart(model, highlight=cell),
+        "ends": axis_ends(model, catalogue),
+        "cells": [each + 1 for each in cells],
+        "cell": cell + 1,
+        "table": [
+            (catalogue.jokes.get(model.item_ids_[column]), table[column], round(counts[column]))
+            for column in (-table).argsort(kind="stable")[:TABLE_ROWS]
+        ],
+    }

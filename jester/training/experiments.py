@@ -1,0 +1,90 @@
+"""Live comparisons of two algorithms."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+
+from jester.core.errors import UserError
+from jester.ratings.models import LEFT_OUT, Reason, microseconds
+from jester.ratings.scan import rater_ranges, scan
+from jester.training import switching
+from jester.training.live import side_of
+from jester.training.models import Experiment, Policy
+from jester.training.runs import request_training
+from recommender.arrays import Array
+from recommender.evaluation.metrics import Estimate
+
+MIN_RATERS_PER_SIDE = 30
+
+
+def why_not_start() -> str:
+    policy = Policy.load()
+    if Experiment.current():
+        return "Another comparison is running. End it first."
+    if policy.pinned:
+        return "A rollback is in force. Release it first."
+    if policy.serving and policy.serving.recipe != policy.recipe:
+        return "The algorithm in the recommender settings is not the one serving yet."
+    return ""
+
+
+@transaction.atomic
+def start(experiment: Experiment) -> None:
+    if problem := why_not_start():
+        raise UserError(problem)
+    experiment.incumbent = Policy.load().recipe_label[:500]
+    experiment.save()
+    request_training()
+
+
+@transaction.atomic
+def adopt_challenger(experiment: Experiment) -> None:
+    switching.end_experiment(experiment)
+    Policy.change(**experiment.recipe, pinned=False)
+    request_training(forced=True)
+
+
+def figure_name(experiment: Experiment) -> str:
+    return f"comparison {experiment.pk}"
+
+
+def measure(experiment: Experiment) -> dict[str, Any]:
+    """Both sides' outcomes. Raters are the sample, since one rater's ratings go together."""
+    sides, enjoyment, jokes_rated = _outcomes(experiment)
+    results = {
+        "enjoyment": _compare(enjoyment[~np.isnan(enjoyment)], sides[~np.isnan(enjoyment)]),
+        "jokes_rated": _compare(jokes_rated, sides),
+    }
+    difference = results["enjoyment"]["difference"]
+    enough = min(results["enjoyment"]["raters"]) >= MIN_RATERS_PER_SIDE
+    clear = enough and Estimate(**difference).excludes_zero
+    winner = ("challenger" if difference["value"] > 0 else "incumbent") if clear else None
+    return {**results, "enough": enough, "winner": winner}
+
+
+def _outcomes(experiment: Experiment) -> Array:
+    """Three rows: each rater's side, mean rating of recommended jokes, and number of ratings."""
+    columns = [np.zeros((3, 0))]
+    if experiment.first_rater is not None:
+        for span in rater_ranges(experiment.first_rater - 1, experiment.last_rater):
+            part = scan(span, until=microseconds(experiment.ended_at))
+            visitors = part.ratings.where(part.times > 0).counts > 0  # as opposed to imported
+            recommended = part.ratings.where(part.reasons == Reason.RECOMMENDED)
+            enjoyment = recommended.rater_means(recommended.values, np.nan)
+            outcomes = np.array([side_of(part.rater_ids), enjoyment, part.ratings.counts])
+            columns.append(outcomes[:, visitors & ~np.isin(part.standings(), LEFT_OUT)])
+    return np.hstack(columns)
+
+
+def _compare(outcomes: Array, sides: Array) -> dict[str, Any]:
+    incumbent, challenger = outcomes[sides == 0], outcomes[sides == 1]
+    both = len(incumbent) and len(challenger)
+    return {
+        "raters": [len(incumbent), len(challenger)],
+        "sides": [
+            asdict(Estimate.of(side)) if len(side) else None for side in (incumbent, challenger)
+        ],
+        "difference": asdict(Estimate.of_difference(challenger, incumbent)) if both else None,
+    }

@@ -1,0 +1,201 @@
+"""The steps of a training, shared by one process and by a chord of many.
+
+plan → copy each share of raters → draft → for each round: summarise each share, learn → conclude
+"""
+
+import operator
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from functools import reduce
+from typing import Any, Protocol
+
+import numpy as np
+
+from jester.core.errors import UserError
+from jester.core.jobs import Progress
+from jester.jokes.catalogue import Catalogue
+from jester.ratings.models import STEPS, Rater, microseconds
+from jester.ratings.scan import no_ratings, rater_ranges, scan
+from jester.training.bundle import Bundle
+from jester.training.models import DEFAULT_ALGORITHM, Experiment, Policy, Training
+from recommender import Algorithm, Popularity, Ratings, create, storage
+from recommender.arrays import Array
+from recommender.evaluation.protocols import completed
+
+CHUNK_RATINGS = 400_000
+IN_MEMORY_RATINGS = 5_000_000  # algorithms that cannot stream learn from a sample of this size
+NEW_GAUGE_RATERS = 100
+# The newest raters whose ids end in 0 are kept back, to check the model on.
+HELD_OUT_EVERY, MIN_HELD_OUT, MAX_HELD_OUT = 10, 10, 500
+
+
+class Scratch(Protocol):
+    def add(self, key: Hashable, block: bytes) -> None: ...
+
+    def read(self, key: Hashable) -> bytes: ...
+
+
+@storage.record
+class Plan:
+    joke_ids: Array
+    topics: list[int]
+    ranges: list[list[int]]
+    # The active gauge set, then the serving model's: the id and the columns of each.
+    gauge_set_ids: list[int | None]
+    gauges: list[list[int]]
+
+
+@storage.record
+class Census:
+    n_raters: int
+    n_ratings: int
+    completions: Array  # of each of the plan's gauges
+    held_out: Ratings
+
+    def __add__(self, other: "Census") -> "Census":
+        held_out = self.held_out + other.held_out
+        return Census(
+            self.n_raters + other.n_raters,
+            self.n_ratings + other.n_ratings,
+            self.completions + other.completions,
+            held_out.take(np.argsort(_ids(held_out))[-MAX_HELD_OUT:]),
+        )
+
+
+def _ids(ratings: Ratings) -> Array:
+    assert ratings.rater_ids is not None
+    return ratings.rater_ids
+
+
+def make_plan(training: Training) -> Plan:
+    """Fix what this training will read, so that later arrivals make no difference to it."""
+    policy = Policy.load()
+    _record(
+        training,
+        **policy.recipe,
+        experiment=Experiment.current(),
+        cutoff=microseconds(),
+        last_rater=Rater.objects.last_id(),
+    )
+    catalogue = Catalogue.load()
+    if not catalogue.jokes:
+        raise UserError("There are no jokes yet.")
+    set_ids = [
+        catalogue.active_gauge_set_id,
+        policy.serving.gauge_set_id if policy.serving else None,
+    ]
+    return Plan(
+        catalogue.ids,
+        catalogue.topics,
+        [list(span) for span in rater_ranges(through=training.last_rater)],
+        set_ids,
+        [catalogue.columns(catalogue.gauge(set_id)) for set_id in set_ids],
+    )
+
+
+def _record(training: Training, **fields: Any) -> None:
+    for name, value in fields.items():
+        setattr(training, name, value)
+    training.save(update_fields=list(fields))
+
+
+def copy_ratings(
+    training: Training, plan: Plan, share: slice, scratch: Scratch, report: Progress
+) -> Census:
+    """Read these ranges from the database once. Every round then sees the same ratings."""
+    census = Census(0, 0, np.zeros(len(plan.gauges), dtype=int), no_ratings(plan.joke_ids))
+    for done, (first, last) in enumerate(plan.ranges[share]):
+        report("Reading ratings", 0.7 * done / len(plan.ranges[share]))
+        ratings = scan((first, last), training.cutoff).trusted(plan.joke_ids)
+        values = np.rint(ratings.values * STEPS).astype(np.int16)
+        compact = replace(ratings, items=ratings.items.astype(np.int16), values=values)
+        scratch.add(f"ratings from {first}", storage.dumps(compact))
+        completions = [completed(ratings, gauge).sum() if gauge else 0 for gauge in plan.gauges]
+        held_out = ratings.take(_ids(ratings) % HELD_OUT_EVERY == 0)
+        census += Census(ratings.n_raters, len(ratings), np.array(completions), held_out)
+    return census
+
+
+def make_draft(training: Training, plan: Plan, census: Census) -> Bundle:
+    # A new gauge set takes over the map only once enough raters have completed it.
+    new, old = census.completions
+    choice = 0 if new >= min(old, NEW_GAUGE_RATERS) else 1
+    enough = census.held_out.n_raters >= MIN_HELD_OUT
+    _record(
+        training,
+        gauge_set_id=plan.gauge_set_ids[choice],
+        first_held_out=int(_ids(census.held_out)[0]) if enough else None,
+        n_jokes=len(plan.joke_ids),
+        n_raters=census.n_raters,
+        n_ratings=census.n_ratings,
+    )
+
+    def build(algorithm: str, options: dict[str, Any]) -> Any:
+        return create(algorithm, options, gauge=plan.gauges[choice] or None, topics=plan.topics)
+
+    draft = Bundle(
+        build(**training.recipe),
+        Popularity(),
+        None if training.algorithm == DEFAULT_ALGORITHM else build(DEFAULT_ALGORITHM, {}),
+        build(**training.experiment.recipe) if training.experiment else None,
+    )
+    for member in draft.members():
+        member.begin(no_ratings(plan.joke_ids))
+    return draft
+
+
+def count_rounds(draft: Bundle) -> int:
+    return max(len(member.stages()) for member in draft.members())
+
+
+def _learners(draft: Bundle, round_: int) -> list[Algorithm]:
+    return [member for member in draft.members() if round_ < len(member.stages())]
+
+
+def summarise(
+    training: Training, plan: Plan, draft: Bundle, round_: int, share: slice, scratch: Scratch
+) -> tuple[Any, ...]:
+    """One summary of these ranges for each algorithm that is still learning."""
+    learners, sampled = _learners(draft, round_), IN_MEMORY_RATINGS / max(training.n_ratings, 1)
+
+    def summaries(chunk: Ratings) -> tuple[Any, ...]:
+        in_sample = _ids(chunk) * 0.618033988749895 % 1 < sampled
+        return tuple(
+            each.stages()[round_].summarise(chunk if each.streams else chunk.take(in_sample))
+            for each in learners
+        )
+
+    return reduce(add_summaries, map(summaries, _chunks(training, plan, share, scratch)))
+
+
+def add_summaries(first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(map(operator.add, first, second))
+
+
+def _chunks(training: Training, plan: Plan, share: slice, scratch: Scratch) -> Iterator[Ratings]:
+    # Each chunk costs a pass over an items × items array, so big catalogues need big chunks.
+    size = max(CHUNK_RATINGS, min(len(plan.joke_ids) ** 2 // 5, 10 * CHUNK_RATINGS))
+    parts = [no_ratings(plan.joke_ids)]
+    for first, _ in plan.ranges[share]:
+        if sum(map(len, parts)) >= size:
+            yield _restored(training, parts)
+            del parts[1:]
+        parts.append(storage.loads(scratch.read(f"ratings from {first}")))
+    yield _restored(training, parts)
+
+
+def _restored(training: Training, parts: list[Ratings]) -> Ratings:
+    ratings = Ratings.stack(parts)
+    held_out = is_held_out(training, _ids(ratings))
+    ratings = ratings.take(~held_out) if held_out.any() else ratings
+    return replace(ratings, values=ratings.values / STEPS)
+
+
+def is_held_out(training: Training, rater_ids: Array) -> Array:
+    first = np.inf if training.first_held_out is None else training.first_held_out
+    return np.asarray((rater_ids % HELD_OUT_EVERY == 0) & (rater_ids >= first))
+
+
+def learn(draft: Bundle, round_: int, summaries: tuple[Any, ...]) -> None:
+    for learner, summary in zip(_learners(draft, round_), summaries, strict=True):
+        learner.stages()[round_].learn(summary)

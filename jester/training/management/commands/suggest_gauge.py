@@ -1,0 +1,37 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from jester.core import commands
+from jester.jokes.catalogue import Catalogue
+from jester.jokes.text import opening
+from jester.training import studies
+
+
+class Command(commands.Command):
+    help = "Suggest the gauge set that tells most about the other jokes, and back-test it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        ids: dict[str, Any] = {"type": int, "nargs": "+", "action": "extend", "metavar": "ID"}
+        parser.add_argument("--size", type=int, default=10, help="how many jokes (default: 10)")
+        parser.add_argument("--pin", **ids, default=[], help="jokes that must be in it")
+        parser.add_argument("--exclude", **ids, default=[], help="jokes that must not")
+        parser.add_argument("--json", action="store_true", help="print JSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        found = studies.suggest(options["size"], options["pin"], options["exclude"])
+        catalogue = Catalogue.load()
+        has_active = catalogue.active_gauge_set_id is not None
+        test = (studies.back_test(found["jokes"]) if has_active else None) or None
+        jokes = [catalogue.jokes[joke_id] for joke_id in found["jokes"]]
+        if options["json"]:
+            self.print_json(found | {"jokes": [joke.public() for joke in jokes], "back_test": test})
+            return
+        for place, joke in enumerate(jokes):
+            error = f"NMAE {found['nmae_by_size'][place]:.4f}  " if found["nmae_by_size"] else ""
+            self.stdout.write(f"{place + 1:2}. {error}joke {joke.id}: {opening(joke.text)}")
+        self.stdout.write(
+            f"Back-test on {test['n_test_raters']:,} held-out raters: NMAE "
+            f"{test['draft']['value']:.4f}, and the active set {test['active']['value']:.4f}."
+            if test
+            else "There is too little data to back-test this against an active set."
+        )

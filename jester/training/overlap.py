@@ -1,0 +1,44 @@
+"""How much the jokes of a gauge set repeat one another."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from jester.jokes.models import Joke, Status
+from jester.jokes.text import DuplicateFinder
+from jester.training.live import Live
+
+MIN_RATINGS = 20  # below this, a correlation would be mostly the prior's
+TOO_ALIKE = 0.6
+
+
+class Heat(NamedTuple):
+    correlation: float | None
+
+    @property
+    def shade(self) -> int:
+        return min(int(abs(self.correlation or 0) * 8), 5)
+
+
+def heat_map(live: Live, jokes: list[Joke]) -> list[list[Heat]]:
+    guide = live.guide
+    known = [joke.pk in guide.column_of and joke.n_ratings >= MIN_RATINGS for joke in jokes]
+    columns = np.array([guide.column_of.get(joke.pk, 0) for joke in jokes], dtype=int)
+    correlations = guide.algorithm.correlations(columns, columns).astype(object)
+    correlations[~np.outer(known, known).astype(bool) | (live.model_key is None)] = None
+    return [[Heat(value) for value in row] for row in correlations.tolist()]
+
+
+def overlap_warnings(jokes: list[Joke], heat: list[list[Heat]]) -> list[str]:
+    finder, warnings = DuplicateFinder(enumerate(joke.text for joke in jokes)), []
+    for place, joke in enumerate(jokes):
+        if joke.status != Status.LIVE:
+            warnings.append(f"Joke {place + 1} is retired, so visitors skip it.")
+        near = finder.near(joke.text)
+        for other in range(place + 1, len(jokes)):
+            pair = f"Jokes {place + 1} and {other + 1}"
+            if other in near:
+                warnings.append(f"{pair} are near-duplicates: their words are much the same.")
+            elif (heat[place][other].correlation or 0) >= TOO_ALIKE:
+                warnings.append(f"{pair} are rated so alike that the second tells us little.")
+    return warnings

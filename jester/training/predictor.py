@@ -1,0 +1,48 @@
+"""A fitted algorithm, spoken to in joke ids."""
+
+from collections.abc import Mapping
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from jester.jokes.catalogue import Catalogue
+from jester.ratings.models import SCALE, STEPS
+from recommender import Algorithm
+from recommender.arrays import Array, largest
+
+Answers = Mapping[int, int | None]  # hundredths by joke id, oldest first; None is a skip
+A = TypeVar("A", bound=Algorithm, covariant=True)
+
+
+class Predictor(Generic[A]):
+    def __init__(self, algorithm: A, catalogue: Catalogue) -> None:
+        assert algorithm.item_ids_ is not None
+        self.algorithm = algorithm
+        self.joke_ids: list[int] = algorithm.item_ids_.tolist()
+        self.column_of = {joke_id: column for column, joke_id in enumerate(self.joke_ids)}
+        self.is_live = np.isin(algorithm.item_ids_, catalogue.live_ids)
+        self._penalties = np.where(self.is_live, 0, -np.inf)
+
+    def row(self, answers: Answers) -> tuple[Array, Array]:
+        """The columns and values of those ratings that the model has a column for."""
+        known = self.column_of
+        rated = {known[joke]: n for joke, n in answers.items() if n is not None and joke in known}
+        columns = np.fromiter(rated, np.intp, len(rated))
+        return columns, np.fromiter(rated.values(), float, len(rated)) / STEPS
+
+    def predict(self, answers: Answers, joke_id: int) -> int | None:
+        """In hundredths; None for a joke newer than the model."""
+        if joke_id not in self.column_of:
+            return None
+        estimate = float(self.algorithm.estimate(*self.row(answers))[self.column_of[joke_id]])
+        return round(min(max(estimate, SCALE[0]), SCALE[1]) * STEPS)
+
+    def best(self, answers: Answers, count: int) -> list[int]:
+        """The live jokes, neither rated nor skipped, that the model ranks highest."""
+        return self.top(self.algorithm.scores(*self.row(answers)), count, leaving_out=answers)
+
+    def top(self, scores: Array, count: int, leaving_out: Answers | None = None) -> list[int]:
+        scores, known = scores + self._penalties, self.column_of
+        scores[[known[joke] for joke in leaving_out or () if joke in known]] = -np.inf
+        columns = [scores.argmax()] if count == 1 else largest(scores, count)
+        return [self.joke_ids[column] for column in columns if scores[column] > -np.inf]

@@ -1,0 +1,94 @@
+"""Which stored model serves: switching in, rolling back and pruning."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from jester.core.database import write_turn
+from jester.core.errors import UserError
+from jester.core.jobs import State
+from jester.core.models import Site
+from jester.ratings.models import Rater
+from jester.training.bundle import Bundle
+from jester.training.checking import checked_bytes, score
+from jester.training.models import Experiment, Part, Policy, StoredModel, Training
+from recommender import Ratings
+
+KEPT_MODELS = 5
+KEPT_DAYS = 7  # and the last model of each of these days
+KEPT_TRAININGS = 200
+
+
+def _locked_policy() -> Policy:
+    Policy.load()
+    return Policy.objects.select_for_update().get()
+
+
+def conclude(training: Training, bundle: Bundle, held_out: Ratings) -> None:
+    """Check the model, store it, and switch it in unless there is a reason not to."""
+    training.report("Checking the model", 0.95)
+    data, scores = checked_bytes(bundle), score(training, bundle, held_out, Policy.load().serving)
+    with write_turn(), transaction.atomic():
+        policy = _locked_policy()
+        objection = _objection(training, policy, scores)
+        training.finish(scores=scores, message=objection)
+        StoredModel.objects.create(training=training, data=data)
+        if not objection:
+            _switch_in(training)
+    prune()
+
+
+def _objection(training: Training, policy: Policy, scores: dict[str, float]) -> str:
+    if policy.pinned and Bundle.load(policy.serving_id):
+        return f"Not switched in: staff rolled back to training {policy.serving_id}."
+    if training.recipe != policy.recipe or training.experiment != Experiment.current():
+        return "Not switched in: the settings changed while it ran."
+    if scores.get("clearly_worse") and not training.forced:
+        return (
+            f"Not switched in: on raters that neither had seen, its error is "
+            f"{scores['change']:.0%} higher than that of the model then serving."
+        )
+    return ""
+
+
+def _switch_in(training: Training, pinned: bool = False) -> None:
+    training.switched_at = timezone.now()
+    training.save(update_fields=["switched_at"])
+    Policy.change(serving=training, pinned=pinned)
+    if experiment := Experiment.current():
+        if training.experiment != experiment:
+            end_experiment(experiment)  # this model has no challenger to serve its other side
+        elif experiment.first_rater is None:
+            experiment.first_rater = Rater.objects.last_id() + 1
+            experiment.save()
+    Site.announce_change()
+
+
+def end_experiment(experiment: Experiment) -> None:
+    ended = {"running": False, "ended_at": timezone.now(), "last_rater": Rater.objects.last_id()}
+    Experiment.objects.filter(pk=experiment.pk, running=True).update(**ended)
+    Site.announce_change()
+
+
+@transaction.atomic
+def serve(training: Training) -> None:
+    """Serve this model at staff's word. Any but the newest is a rollback, which stays."""
+    _locked_policy()
+    if not Bundle.load(training.pk):
+        raise UserError("This training's model has been pruned, or is damaged.")
+    _switch_in(training, pinned=StoredModel.objects.filter(pk__gt=training.pk).exists())
+
+
+def prune() -> None:
+    stored = Training.objects.filter(stored__isnull=False).order_by("pk")
+    recent = stored.filter(switched_at__gt=timezone.now() - timedelta(days=KEPT_DAYS))
+    kept = [
+        Policy.load().serving_id or 0,
+        *stored.reverse().values_list("pk", flat=True)[:KEPT_MODELS],
+        *dict(recent.values_list("switched_at__date", "pk")).values(),
+    ]
+    StoredModel.objects.exclude(pk__in=kept).delete()
+    Part.objects.exclude(training__state=State.RUNNING).delete()
+    old = list(Training.objects.order_by("-pk").values_list("pk", flat=True)[KEPT_TRAININGS:])
+    Training.objects.filter(pk__in=old).exclude(pk__in=kept).delete()
