@@ -1,0 +1,1 @@
+"""Which joke comes next, and the pages and API that visitors use."""

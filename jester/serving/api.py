@@ -1,0 +1,169 @@
+"""The JSON API. The schemas of its replies only describe it: replies are written directly."""
+
+from typing import Annotated, Any, Literal
+
+import orjson
+from django.http import HttpRequest, HttpResponse
+from ninja import NinjaAPI, Path, Query
+from ninja.errors import AuthenticationError, ValidationError
+from ninja.security import HttpBearer
+from pydantic import BaseModel, Field
+
+from jester.core import limits
+from jester.core.error_pages import refusal
+from jester.ratings import accounts, visitors
+from jester.ratings.models import SCALE
+from jester.ratings.visitors import Visitor
+from jester.serving import answering, choosing
+from jester.serving.choosing import Offer
+from jester.training.live import current
+
+JokeId = Annotated[int, Field(strict=True, ge=1, lt=2**31)]
+
+
+class Joke(BaseModel):
+    id: int
+    text: str
+    source_id: str | None = Field(description="Its id in the file it came from")
+
+
+class NextJoke(Joke):
+    reason: Literal["gauge", "recommended", "explore"]
+
+
+class Next(BaseModel):
+    next: NextJoke | None = Field(description="Null when the jokes have run out")
+
+
+class NewRater(Next):
+    token: str = Field(description="Send it as `Authorization: Bearer TOKEN`. It is shown once.")
+
+
+class Skip(BaseModel):
+    joke: JokeId
+
+
+class Rating(Skip):
+    value: float = Field(strict=True, ge=SCALE[0], le=SCALE[1], description="Kept to 0.01")
+
+
+class Ratings(BaseModel):
+    items: list[Rating]
+
+
+class Jokes(BaseModel):
+    items: list[Joke]
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+class RaterToken(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> Visitor | None:
+        return visitors.find_by_token(token)
+
+
+class RaterRequest(HttpRequest):
+    auth: Visitor
+
+
+api = NinjaAPI(title="Jester", version="1", auth=RaterToken(), docs_url=None, urls_namespace="api")
+
+
+@api.exception_handler(AuthenticationError)
+def unknown_token(request: HttpRequest, error: Any) -> HttpResponse:
+    response = refusal(
+        request, 401, "The token is missing or unknown. POST /api/v1/raters for one."
+    )
+    response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+@api.exception_handler(ValidationError)
+def invalid(request: HttpRequest, error: Any) -> HttpResponse:
+    faults = (f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors)
+    return refusal(request, 422, "; ".join(faults))
+
+
+def replies(success: type[BaseModel] | None, status: int = 200) -> dict[Any, Any]:
+    return {status: success, frozenset({400, 401, 404, 413, 422, 429, 503}): Problem}
+
+
+def reply(**fields: Any) -> HttpResponse:
+    headers = {"Content-Type": "application/json", "Cache-Control": "no-store"}
+    return HttpResponse(orjson.dumps(fields), headers=headers)
+
+
+def reply_with(offer: Offer | None, **fields: Any) -> HttpResponse:
+    return reply(**fields, next=offer and offer.joke.public() | {"reason": offer.reason.label})
+
+
+def answer(request: RaterRequest, joke_id: int, value: int | None) -> HttpResponse:
+    limits.RATINGS.spend(request)
+    live = answering.live_knowing(joke_id)
+    return reply_with(answering.answer(live, request.auth, joke_id, value).next)
+
+
+@api.post("/raters", auth=None, response=replies(NewRater))
+def create_rater(request: HttpRequest) -> HttpResponse:
+    """Start as a new rater, and get a token and the first joke."""
+    limits.NEW_RATERS.spend(request)
+    live, token = current(), visitors.new_token()
+    visitor = visitors.create_rater(token, live.catalogue.active_gauge_set_id)
+    return reply_with(choosing.next_offer(live, visitor), token=token)
+
+
+@api.get("/next", response=replies(Next))
+def next_joke(request: RaterRequest) -> HttpResponse:
+    """Get the joke to rate next. Asking changes nothing."""
+    return reply_with(choosing.next_offer(current(), request.auth))
+
+
+@api.post("/ratings", response=replies(Next))
+def rate(request: RaterRequest, rating: Rating) -> HttpResponse:
+    """Rate a joke, or change its rating, and get the next one. Safe to repeat."""
+    return answer(request, rating.joke, visitors.hundredths(rating.value))
+
+
+@api.get("/ratings", response=replies(Ratings))
+def list_ratings(request: RaterRequest) -> HttpResponse:
+    """List your ratings, oldest first."""
+    return reply(items=[{"joke": joke, "value": n} for joke, n in request.auth.ratings.items()])
+
+
+@api.delete("/ratings/{int:joke}", response=replies(Next))
+def delete_rating(request: RaterRequest, joke: Path[int]) -> HttpResponse:
+    """Remove your rating or skip of a joke, so that it may be served again. Safe to repeat."""
+    limits.RATINGS.spend(request)
+    visitors.remove_answer(request.auth, joke)
+    return reply_with(choosing.next_offer(current(), request.auth))
+
+
+@api.post("/skips", response=replies(Next))
+def skip(request: RaterRequest, skip: Skip) -> HttpResponse:
+    """Skip a joke for good, and get the next one. A rating of it is left as it is."""
+    return answer(request, skip.joke, None)
+
+
+@api.post("/undo", response=replies(Next))
+def undo(request: RaterRequest) -> HttpResponse:
+    """Take back your latest rating or skip, and get that joke again."""
+    limits.RATINGS.spend(request)
+    return reply_with(answering.undo(current(), request.auth))
+
+
+@api.get("/recommendations", response=replies(Jokes))
+def recommend(
+    request: RaterRequest, limit: Query[Annotated[int, Field(ge=1, le=1000)]] = 10
+) -> HttpResponse:
+    """List the jokes that you should like best, of those you have neither rated nor skipped."""
+    jokes = choosing.recommendations(current(), request.auth, limit)
+    return reply(items=[joke.public() for joke in jokes])
+
+
+@api.delete("/raters/me", response=replies(None, 204))
+def delete_rater(request: RaterRequest) -> HttpResponse:
+    """Delete yourself and all your ratings."""
+    accounts.erase(request.auth)
+    return HttpResponse(status=204)

@@ -1,0 +1,90 @@
+"""Browsing, suggesting and reporting jokes."""
+
+import numpy as np
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from jester.core import limits
+from jester.core.charts import histogram
+from jester.jokes.catalogue import CachedJoke
+from jester.jokes.models import Joke, Status, Topic
+from jester.ratings.cookies import token_of
+from jester.ratings.visitors import Visitor
+from jester.serving.forms import ReportForm, SuggestionForm
+from jester.serving.views.visiting import owner_mark, personal
+from jester.training.live import Live, current
+
+PAGE_SIZE = 20
+ORDERS = {"best": "-merit", "divisive": "-divisiveness", "newest": "-created_at"}
+
+
+@require_safe
+def browse(request: HttpRequest) -> HttpResponse:
+    words, topic = request.GET.get("q", ""), request.GET.get("topic", "")
+    sort = request.GET.get("sort", "best")
+    jokes = Joke.objects.live().search(words).order_by(ORDERS.get(sort, ORDERS["best"]), "-pk")
+    if topic:
+        jokes = jokes.filter(topic__name=topic)
+    context = {
+        "page": Paginator(jokes.select_related("topic"), PAGE_SIZE).get_page(
+            request.GET.get("page")
+        ),
+        "topics": Topic.objects.filter(joke__status=Status.LIVE).distinct(),
+        "words": words,
+        "topic": topic,
+        "sort": sort,
+    }
+    return render(request, "visitor/jokes.html", context)
+
+
+@require_safe
+@personal
+def detail(request: HttpRequest, visitor: Visitor, joke_id: int) -> HttpResponse:
+    joke = get_object_or_404(Joke.objects.live(), pk=joke_id)
+    context = {
+        "joke": joke,
+        "owner": owner_mark(request),
+        "yours": visitor.ratings.get(joke_id),
+        "histogram": histogram(joke.histogram),
+        "similar": _similar(current(), joke_id),
+    }
+    return render(request, "visitor/joke.html", context)
+
+
+def _similar(live: Live, joke_id: int) -> list[CachedJoke]:
+    """The jokes whose ratings go most closely with this one's."""
+    guide = live.guide
+    if joke_id not in guide.column_of:
+        return []
+    column, everything = np.array([guide.column_of[joke_id]]), np.arange(len(guide.joke_ids))
+    correlations = guide.algorithm.correlations(column, everything)[0]
+    return [live.catalogue.jokes[other] for other in guide.top(correlations, 3, {joke_id: None})]
+
+
+def suggest(request: HttpRequest) -> HttpResponse:
+    form = SuggestionForm(request.POST or None, instance=Joke(status=Status.SUGGESTED))
+    if form.is_valid():
+        limits.MESSAGES_PER_VISITOR.spend(request, token_of(request))
+        limits.SUGGESTIONS.spend(request)
+        # A double click must not queue it twice.
+        if not Joke.objects.filter(status=Status.SUGGESTED, text=form.instance.text).exists():
+            form.save()
+        messages.success(request, "Thank you. It will appear once staff have approved it.")
+        return redirect("suggest")
+    return render(request, "visitor/suggest.html", {"form": form})
+
+
+def report(request: HttpRequest, joke_id: int) -> HttpResponse:
+    joke = get_object_or_404(Joke.objects.live(), pk=joke_id)
+    form = ReportForm(request.POST or None)
+    if form.is_valid():
+        limits.MESSAGES_PER_VISITOR.spend(request, token_of(request))
+        limits.REPORTS.spend(request)
+        form.instance.joke = joke
+        form.save()
+        messages.success(request, "Thank you. Staff will take a look.")
+        return redirect("rate")
+    return render(request, "visitor/report.html", {"form": form, "joke": joke})

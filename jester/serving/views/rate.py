@@ -1,0 +1,98 @@
+"""The rating page. Its form is posted by rate.js, which asks for JSON, or by the browser itself."""
+
+from typing import Any
+
+import orjson
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from jester.core import limits
+from jester.core.error_pages import wants_json
+from jester.core.errors import UserError
+from jester.ratings import visitors
+from jester.ratings.cookies import renew_token, token_of
+from jester.ratings.models import Rating
+from jester.ratings.visitors import Answer, Visitor
+from jester.serving import answering
+from jester.serving.choosing import Offer, gauge_progress, next_offer
+from jester.serving.explaining import feedback
+from jester.serving.views.visiting import owner_mark, personal
+from jester.training.live import Live, current
+
+RETURN_PAGES = {"history", "joke"}
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@personal
+def rate(request: HttpRequest, visitor: Visitor) -> HttpResponse:
+    if request.method == "POST":
+        return _take_answer(request, visitor)
+    live = current()
+    renew_token(request)
+    state = _state(live, visitor, next_offer(live, visitor))
+    if "answered" in request.GET:
+        state["feedback"] = _stored_feedback(live, visitor)
+    return render(request, "visitor/rate.html", {**state, "owner": owner_mark(request)})
+
+
+def _take_answer(request: HttpRequest, visitor: Visitor) -> HttpResponse:
+    action, joke_id, value = _parse(request)
+    limits.RATINGS.spend(request)
+    live, told = answering.live_knowing(joke_id), None
+    if action == "undo":
+        offer = answering.undo(live, visitor, joke_id)
+    else:
+        if visitor.rater_id is None:
+            limits.NEW_RATERS.spend(request)
+            visitor = visitors.create_rater(
+                token_of(request), visitor.gauge_set_id, request.user.pk
+            )
+        answer, offer = answering.answer(live, visitor, joke_id, value)
+        told = feedback(live, visitor, joke_id, answer)
+    if wants_json(request):
+        state = _state(live, visitor, offer) | {"feedback": told}
+        return HttpResponse(orjson.dumps(state), content_type="application/json")
+    return _redirect(request, joke_id, told)
+
+
+def _parse(request: HttpRequest) -> tuple[str, int, int | None]:
+    form = request.POST
+    action = form.get("action", "rate")
+    try:
+        joke_id = int(form.get("joke", ""))
+        if action in ("skip", "undo"):
+            return action, joke_id, None
+        return action, joke_id, visitors.hundredths(float(form.get("value", "")))
+    except ValueError:
+        raise UserError("A rating needs a joke, and a number from -10 to 10.") from None
+
+
+def _redirect(request: HttpRequest, joke_id: int, told: dict[str, str] | None) -> HttpResponse:
+    page = request.POST.get("return")
+    if page not in RETURN_PAGES:
+        return redirect("/rate/?answered" if told else "rate")
+    messages.success(request, told["verdict"] if told else "Rating removed.")
+    if page == "joke":
+        return redirect("joke", joke_id)
+    return redirect(f"/history/?{request.GET.urlencode()}")
+
+
+def _state(live: Live, visitor: Visitor, offer: Offer | None) -> dict[str, Any]:
+    done, size = gauge_progress(live, visitor)
+    rated = len(visitor.answers) - list(visitor.answers.values()).count(None)
+    return {
+        "joke": offer and {"id": offer.joke.id, "text": offer.joke.text},
+        "gauge_done": done,
+        "gauge_size": size,
+        "progress": f"Warm-up: {done + 1} of {size}" if done < size else f"{rated} rated",
+        "last": next(reversed(visitor.answers), None),
+    }
+
+
+def _stored_feedback(live: Live, visitor: Visitor) -> dict[str, str] | None:
+    latest = Rating.objects.filter(pk=(visitor.rater_id or 0, next(reversed(visitor.answers), 0)))
+    for row in latest:
+        return feedback(live, visitor, row.joke_id, Answer(row.value, row.reason, row.predicted))
+    return None

@@ -1,0 +1,104 @@
+"""A visitor's own taste, history, friend link and data."""
+
+import secrets
+
+from django.contrib import auth, messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from jester.ratings import accounts
+from jester.ratings.cookies import replace_token
+from jester.ratings.models import FriendLink
+from jester.ratings.visitors import Visitor, find_by_id
+from jester.serving.choosing import gauge_progress
+from jester.serving.friends import MIN_SHARED_JOKES, likeness
+from jester.serving.taste import Taste
+from jester.serving.views.visiting import account_of, personal
+from jester.training.live import current
+
+PAGE_SIZE = 25
+INVITATION = "invitation"  # the cookie that remembers a friend's link through the warm-up
+
+
+@require_safe
+@personal
+def taste(request: HttpRequest, visitor: Visitor) -> HttpResponse:
+    live = current()
+    done, size = gauge_progress(live, visitor)
+    if done < size or not visitor.ratings:
+        return render(request, "visitor/taste_locked.html", {"done": done, "size": size})
+    context = {
+        "taste": Taste(live, visitor),
+        "n_ratings": len(visitor.ratings),
+        "link": FriendLink.objects.filter(rater=visitor.rater_id or 0).first(),
+        "invitation": FriendLink.objects.filter(slug=request.COOKIES.get(INVITATION, "")).first(),
+    }
+    return render(request, "visitor/taste.html", context)
+
+
+@require_safe
+@personal
+def history(request: HttpRequest, visitor: Visitor) -> HttpResponse:
+    jokes, by_best = current().catalogue.jokes, request.GET.get("sort") == "best"
+    rows = [(jokes[joke], n) for joke, n in reversed(visitor.ratings.items()) if joke in jokes]
+    if by_best:
+        rows.sort(key=lambda row: -row[1])
+    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "visitor/history.html", {"page": page, "by_best": by_best})
+
+
+@require_POST
+@personal
+def friend_link(request: HttpRequest, visitor: Visitor) -> HttpResponse:
+    if "revoke" in request.POST:
+        FriendLink.objects.filter(rater=visitor.rater_id or 0).delete()
+    elif visitor.rater_id:
+        slug = secrets.token_urlsafe(16)
+        FriendLink.objects.get_or_create(rater_id=visitor.rater_id, defaults={"slug": slug})
+    return redirect("/taste/#friend")
+
+
+@require_safe
+@personal
+def compare(request: HttpRequest, visitor: Visitor, slug: str) -> HttpResponse:
+    link = get_object_or_404(FriendLink, slug=slug)
+    context = {
+        "own_link": link.rater_id == visitor.rater_id,
+        "likeness": likeness(current(), visitor, find_by_id(link.rater_id) or Visitor()),
+        "needed": MIN_SHARED_JOKES,
+    }
+    response = render(request, "visitor/compare.html", context)
+    if not context["own_link"]:
+        response.set_cookie(
+            INVITATION, slug, httponly=True, samesite="Lax", secure=request.is_secure()
+        )
+    return response
+
+
+@require_safe
+@personal
+def your_data(request: HttpRequest, visitor: Visitor) -> HttpResponse:
+    return render(request, "visitor/data.html", {"n_ratings": len(visitor.ratings)})
+
+
+@require_safe
+@personal
+def download(request: HttpRequest, visitor: Visitor) -> HttpResponse:
+    return JsonResponse(
+        accounts.personal_data(visitor, account_of(request)),
+        json_dumps_params={"indent": 2},
+        headers={"Content-Disposition": 'attachment; filename="my-jester-data.json"'},
+    )
+
+
+@require_POST
+@personal
+def erase(request: HttpRequest, visitor: Visitor) -> HttpResponse:
+    account = account_of(request)
+    auth.logout(request)
+    accounts.erase(visitor, account)
+    replace_token(request)
+    messages.success(request, "Your data has been deleted.")
+    return redirect("home")
