@@ -1,0 +1,1 @@
+"""Comparing algorithms on the site's ratings, or on files."""

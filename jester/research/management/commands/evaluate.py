@@ -1,0 +1,138 @@
+import json
+from argparse import ArgumentParser
+from contextlib import suppress
+from dataclasses import asdict
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from jester.core import commands
+from jester.core.errors import UserError
+from jester.core.jobs import Progress
+from jester.research import datasets, tables
+from jester.research.datasets import Dataset
+from jester.transfer.options import Options, add_ratings_arguments
+from recommender import Algorithm, algorithms, create
+from recommender.evaluation import protocols
+from recommender.evaluation.comparison import Result, evaluate
+
+USUAL = ["Popularity", "Eigentaste", "SVD", "AdaptiveEigentaste"]
+PROTOCOLS = [*protocols.RATER_PROTOCOLS, "kfold"]
+
+
+class Command(commands.Command):
+    help = "Compare algorithms on held-out ratings: the site's, or those in files."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("paths", type=Path, nargs="*", metavar="FILE", help="or a folder of Berkeley's zips")
+        add(
+            "--algorithm",
+            action="append",
+            metavar="NAME[:OPTION=VALUE,…]",
+            help=f"repeatable; all, or one of {', '.join(algorithms())} "
+            f"(default: {', '.join(USUAL)})",
+        )
+        add(
+            "--protocol",
+            action="append",
+            choices=PROTOCOLS,
+            help="repeatable (default: the first three, or kfold if there is no gauge set)",
+        )
+        add("--gauge", metavar="ID,ID,…", help="the gauge set (default: the site's, or Jester's)")
+        add("--folds", type=int, help="how many (default: 1 of the 5 by rater; 5 for kfold)")
+        add("--top", type=int, default=10, metavar="N", help="the length of a list (default: 10)")
+        add("--goldberg", action="store_true", help="reproduce Goldberg's table")
+        add("--json", action="store_true", help="print JSON")
+        add("--report", type=Path, metavar="FILE.html", help="also write the papers' plots")
+        add_ratings_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["goldberg"]:
+            options |= {"algorithm": list(tables.GOLDBERG), "protocol": ["gauge"]}
+        if not 1 <= options["top"] <= 1000:
+            raise UserError("--top must be from 1 to 1000.")
+        with commands.progress_bar() as progress:
+            data = _dataset(options, progress)
+            try:
+                results = _results(data, options, progress)
+            except ValueError as error:  # the library's word on a wrong option
+                raise UserError(str(error)) from error
+            text = (
+                tables.goldberg_table(results)
+                if options["goldberg"]
+                else tables.results_tables(results, options["top"])
+            )
+            if options["report"]:
+                progress("Drawing the report", 0)
+                _write_report(options["report"], data, text)
+        if options["json"]:
+            self.print_json(_as_json(data, results, options["top"]))
+        else:
+            self.stdout.write(f"{repr(data.ratings).strip('<>')}\n\n{text}")
+
+
+def _dataset(options: dict[str, Any], progress: Progress) -> Dataset:
+    paths = options["paths"]
+    data = (
+        datasets.of_files(paths, Options.among(options), progress) if paths else datasets.of_site()
+    )
+    if data.ratings.n_raters < protocols.FOLDS:
+        raise UserError(f"An evaluation needs ratings by at least {protocols.FOLDS} raters.")
+    gauge = options["gauge"]
+    return data.with_gauge(gauge.replace(",", " ").split()) if gauge else data
+
+
+def _results(data: Dataset, options: dict[str, Any], progress: Progress) -> dict[str, Result]:
+    labels = options["algorithm"] or USUAL
+    models = {label: _model(label, data) for label in (algorithms() if "all" in labels else labels)}
+    splits = _splits(data, options["protocol"], options["folds"])
+    steps, total = count(1), len(models) * sum(len(split.tasks) for split in splits)
+    return {
+        label: evaluate(
+            model, splits, options["top"], lambda: progress("Evaluating", next(steps) / total)
+        )
+        for label, model in models.items()
+    }
+
+
+def _model(label: str, data: Dataset) -> Algorithm:
+    name, _, settings = label.partition(":")
+    chosen = {}
+    for setting in filter(None, settings.split(",")):
+        option, _, chosen[option] = setting.strip().partition("=")
+        with suppress(ValueError):  # words need no quotes
+            chosen[option] = json.loads(chosen[option])
+    return create(name, chosen, gauge=data.gauge or None, topics=data.topics)
+
+
+def _splits(data: Dataset, chosen: list[str] | None, folds: int | None) -> list[protocols.Split]:
+    chosen = chosen or (list(protocols.RATER_PROTOCOLS) if data.gauge else ["kfold"])
+    by_rater = [name for name in chosen if name != "kfold"]
+    if not data.gauge and {"gauge", "visit"} & set(chosen):
+        raise UserError("The gauge and visit protocols need a gauge set. Name one with --gauge.")
+    least, most = 2 if "kfold" in chosen else 1, protocols.FOLDS if by_rater else 20
+    if folds is not None and not least <= folds <= most:
+        raise UserError(f"--folds must be from {least} to {most} for these protocols.")
+    splits = list(protocols.rater_splits(data.ratings, data.gauge, by_rater, folds or 1))
+    if "kfold" in chosen:
+        splits += protocols.rating_splits(data.ratings, folds or protocols.FOLDS)
+    return [split for split in splits if split.tasks]
+
+
+def _write_report(path: Path, data: Dataset, text: str) -> None:
+    from recommender.evaluation.report import html_report  # Matplotlib is slow to import
+
+    with commands.new_file(path) as file:
+        file.write(html_report(data.ratings, data.gauge or None, text).encode())
+
+
+def _as_json(data: Dataset, results: dict[str, Result], top: int) -> dict[str, Any]:
+    return {
+        "raters": data.ratings.n_raters,
+        "jokes": data.ratings.n_items,
+        "ratings": len(data.ratings),
+        "gauge": [data.ids[column] for column in data.gauge],
+        "top": top,
+        "results": {label: asdict(result) for label, result in results.items()},
+    }

@@ -1,0 +1,158 @@
+"""Staff pages for uploading, undoing and exporting."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
+
+from jester.core.errors import UserError
+from jester.core.jobs import State
+from jester.core.staff import PageAdmin, Pressed, admin_url, button
+from jester.jokes.models import Source
+from jester.transfer import exporting
+from jester.transfer.models import Import
+from jester.transfer.options import HELP, LAYOUTS, Options
+
+IMPORT = "transfer.add_import"
+EXPORTS: dict[str, tuple[str, Callable[[], Iterator[bytes]]]] = {
+    "jokes.csv": ("jokes.view_joke", exporting.jokes_table),
+    "ratings.csv": ("ratings.view_rating", exporting.rating_rows),
+    "ratings-matrix.csv": ("ratings.view_rating", exporting.rating_matrix),
+}
+
+
+class OptionsForm(forms.Form):
+    """The command line's options, under the names that error messages call them by."""
+
+    skip_bad_rows = forms.BooleanField()
+    scale = forms.RegexField(r"^-?\d+(\.\d+)? +-?\d+(\.\d+)?$")
+    layout = forms.ChoiceField(choices=[("", "Work it out"), *zip(LAYOUTS, LAYOUTS, strict=True)])
+    columns = forms.CharField()
+    jokes = forms.CharField()
+    part = forms.CharField()
+    encoding = forms.CharField()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, text in HELP.items():
+            field = self.fields[name]
+            field.label, field.help_text, field.required = (
+                f"--{name.replace('_', '-')}",
+                text,
+                False,
+            )
+
+    def options(self) -> dict[str, Any]:
+        if not self.is_valid():
+            raise UserError(
+                " ".join(f"{name}: {faults[0]}" for name, faults in self.errors.items())
+            )
+        scale = [float(end) for end in self.cleaned_data["scale"].split()]
+        return asdict(Options.among(self.cleaned_data | {"scale": scale}))
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(help_text="CSV, TSV, Excel, JSON, text or .dat, zipped or not; 100 MB.")
+    holds = forms.ChoiceField(
+        label="It holds",
+        choices=Import.Holds.choices,
+        help_text="Import jokes before their ratings.",
+    )
+
+
+@admin.register(Import)
+class ImportAdmin(PageAdmin[Import]):
+    page_template = "staff/import.html"
+    change_list_template = "staff/import_list.html"
+    list_display = ["__str__", "holds", "state", "requested_at"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Import]:
+        return Import.objects.defer("upload")
+
+    def has_delete_permission(self, request: HttpRequest, obj: Import | None = None) -> bool:
+        return False
+
+    def get_urls(self) -> list[URLPattern]:
+        export = self.admin_site.admin_view(self.export)
+        return [path("export/<name>", export, name="export"), *super().get_urls()]
+
+    def export(self, request: HttpRequest, name: str) -> StreamingHttpResponse:
+        if name not in EXPORTS:
+            raise Http404
+        permission, stream = EXPORTS[name]
+        if not request.user.has_perm(permission):
+            raise PermissionDenied
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return StreamingHttpResponse(stream(), "text/csv; charset=utf-8", headers=headers)
+
+    def add_view(self, request: HttpRequest, *_: Any, **__: Any) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        form = UploadForm(request.POST or None, request.FILES or None)
+        if not form.is_valid():
+            return self.show(request, "staff/upload.html", "Upload a file", form=form)
+        file = form.cleaned_data["file"]
+        job = Import.objects.create(
+            name=file.name[-200:],
+            holds=form.cleaned_data["holds"],
+            action=Import.Action.PREVIEW,
+            upload=file.read(),
+        )
+        self.log_addition(request, job, "Uploaded.")
+        return redirect(admin_url(job))
+
+    def page_context(self, request: HttpRequest, item: Import) -> dict[str, Any]:
+        scale = " ".join(f"{end:g}" for end in item.options.get("scale") or [])
+        return {
+            "has_file": Import.objects.filter(pk=item.pk, upload__isnull=False).exists(),
+            "form": OptionsForm(initial=item.options | {"scale": scale}),
+        }
+
+    @button(IMPORT)
+    def preview(self, request: HttpRequest, job: Import) -> Pressed:
+        _requeue(job, Import.Action.PREVIEW, OptionsForm(request.POST).options())
+        return "Reading the file again."
+
+    @button(IMPORT)
+    def store(self, request: HttpRequest, job: Import) -> Pressed:
+        _requeue(job, Import.Action.STORE, job.options)
+        return "Started the import."
+
+
+def _requeue(job: Import, action: Import.Action, options: dict[str, Any]) -> None:
+    idle = Import.objects.filter(
+        pk=job.pk, upload__isnull=False, state__in=[State.DONE, State.FAILED]
+    )
+    fresh = {"state": State.QUEUED, "finished_at": None, "progress": 0, "step": "", "message": ""}
+    if not idle.update(action=action, options=options, sample=[], **fresh):
+        raise UserError("This file is being worked on, or is no longer kept. Upload it again.")
+
+
+@admin.register(Source)
+class SourceAdmin(PageAdmin[Source]):
+    page_template = "staff/source.html"
+    list_display = ["name", "id", "kind", "n_jokes", "n_raters", "n_ratings", "created_at"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Source]:
+        return Source.objects.filter(ready=True).defer("joke_ids")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Source | None = None) -> bool:
+        return False
+
+    @button("jokes.delete_source")
+    def undo(self, request: HttpRequest, source: Source) -> Pressed:
+        holds = Import.Holds.JOKES if source.kind == Source.Kind.JOKES else Import.Holds.RATINGS
+        job = Import.objects.create(
+            name=source.name, holds=holds, action=Import.Action.UNDO, undoes=source
+        )
+        return "Undoing the import.", job

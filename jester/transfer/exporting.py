@@ -1,0 +1,114 @@
+"""Ratings and jokes as streams of bytes."""
+
+import codecs
+import csv
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+from jester.core.errors import UserError
+from jester.core.jobs import Progress, quietly
+from jester.jokes.models import Joke
+from jester.jokes.text import key_of
+from jester.ratings.models import LEFT_OUT, Reason
+from jester.ratings.scan import Scan, rater_ranges, scan
+
+ROW_COLUMNS = ["rater", "joke", "rating", "time", "order", "reason", "flagged", "joke_key"]
+JOKE_COLUMNS = ["id", "text", "topic", "status", "source_id", "joke_key"]
+SEPARATORS = {".csv": ",", ".tsv": "\t"}
+UNRATED = 99
+MATRIX_CELLS = 1_000_000  # made dense at a time
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+
+
+def separator_for(path: Path) -> str:
+    if path.suffix.lower() not in SEPARATORS:
+        raise UserError(f"Cannot write {path.name} in that format. End its name in .csv or .tsv.")
+    return SEPARATORS[path.suffix.lower()]
+
+
+def _scans(report: Progress) -> Iterator[Scan]:
+    ranges = rater_ranges()
+    for done, span in enumerate(ranges):
+        report("Exporting", done / len(ranges))
+        yield scan(span)
+
+
+def rating_rows(separator: str = ",", report: Progress = quietly) -> Iterator[bytes]:
+    """One row per rating. Time and order are blank for ratings that were imported."""
+    import polars as pl
+
+    yield f"{separator.join(ROW_COLUMNS)}\n".encode()
+    keys = {pk: key_of(text) for pk, text in Joke.objects.values_list("pk", "text")}
+    for part in map(Scan.in_time_order, _scans(report)):
+        ratings, timed = part.ratings, pl.col("time") > 0
+        frame = pl.DataFrame(
+            {
+                "rater": ratings.per_rating(part.rater_ids),
+                "joke": ratings.items,
+                "rating": ratings.values,
+                "time": part.times,
+                "order": np.arange(1, len(ratings) + 1) - ratings.per_rating(ratings.starts[:-1]),
+                "reason": part.reasons,
+                "flagged": ratings.per_rating(np.isin(part.standings(), LEFT_OUT).astype(int)),
+            }
+        ).with_columns(
+            time=pl.when(timed).then(pl.from_epoch("time", "us")),
+            order=pl.when(timed).then("order"),
+            reason=pl.col("reason").replace_strict(dict(Reason.choices)),
+            joke_key=pl.col("joke").replace_strict(keys, default=None, return_dtype=pl.String),
+        )
+        text = io.BytesIO()
+        frame.write_csv(
+            text, include_header=False, separator=separator, datetime_format="%FT%T%.3fZ"
+        )
+        yield text.getvalue()
+
+
+def rating_matrix(separator: str = ",", report: Progress = quietly) -> Iterator[bytes]:
+    """Jester's layout: a row per rater, its count first, then joke ids 1, 2, …; 99 is unrated."""
+    import polars as pl
+
+    last_id = Joke.objects.published().order_by("-pk").values_list("pk", flat=True).first() or 0
+    step = max(MATRIX_CELLS // max(last_id, 1), 1)
+    for part in _scans(report):
+        ratings = part.ratings.over(np.arange(1, last_id + 1))
+        raters = np.flatnonzero(ratings.counts)
+        for start in range(0, len(raters), step):
+            block = ratings.take(raters[start : start + step])
+            frame = pl.DataFrame(block.dense(), orient="row", nan_to_null=True)
+            frame.insert_column(0, pl.Series("count", block.counts))
+            text = frame.write_csv(
+                include_header=False, separator=separator, null_value=f"{UNRATED}"
+            )
+            yield text.encode()
+
+
+def _joke_rows() -> Iterator[list[int | str]]:
+    for joke in Joke.objects.published().select_related("topic").order_by("pk"):
+        topic = joke.topic.name if joke.topic else ""
+        yield [joke.pk, joke.text, topic, joke.status, joke.source_id, key_of(joke.text)]
+
+
+def jokes_table(separator: str = ",") -> Iterator[bytes]:
+    yield (
+        codecs.BOM_UTF8 + f"{separator.join(JOKE_COLUMNS)}\r\n".encode()
+    )  # or Excel garbles accents
+    for row in _joke_rows():
+        line = io.StringIO()
+        writer = csv.writer(line, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerow(map(_inert, row))
+        yield line.getvalue().encode()
+
+
+def _inert(cell: int | str) -> int | str:
+    """An apostrophe keeps a spreadsheet from running text as a formula. Import takes it off."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
+
+
+def jokes_json() -> Iterator[bytes]:
+    jokes = [dict(zip(JOKE_COLUMNS, row, strict=True)) for row in _joke_rows()]
+    yield orjson.dumps(jokes, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)

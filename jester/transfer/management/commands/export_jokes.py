@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from jester.core import commands
+from jester.transfer import exporting
+
+
+class Command(commands.Command):
+    help = "Export the live and retired jokes to a .csv, .tsv or .json file."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("path", type=Path, metavar="FILE")
+
+    def handle(self, *args: Any, path: Path, **options: Any) -> None:
+        with commands.new_file(path) as file:
+            if path.suffix.lower() == ".json":
+                file.writelines(exporting.jokes_json())
+            else:
+                file.writelines(exporting.jokes_table(exporting.separator_for(path)))
+        self.stdout.write(f"Wrote {path}.")

@@ -1,0 +1,26 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from jester.core import commands
+from jester.transfer.files import open_path
+from jester.transfer.importing import import_jokes, importing_now
+from jester.transfer.models import Import
+from jester.transfer.options import Options, add_file_arguments
+
+
+class Command(commands.Command):
+    help = "Import jokes from CSV, TSV, Excel, JSON, plain text or Jester's layouts, zipped or not."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("path", type=Path, metavar="FILE")
+        add_file_arguments(parser)
+
+    def handle(self, *args: Any, path: Path, **options: Any) -> None:
+        with (
+            open_path(path) as file,
+            commands.progress_bar() as progress,
+            importing_now(file.name, Import.Holds.JOKES, progress) as job,
+        ):
+            import_jokes(job, file, Options.among(options))
+        self.stdout.write(job.message)

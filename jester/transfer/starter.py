@@ -1,0 +1,53 @@
+"""What a new site starts with: our own jokes and, for the demo, simulated raters."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+from django.conf import settings
+from django.db import transaction
+
+from jester.core.jobs import Progress
+from jester.core.models import Site
+from jester.jokes import gauge_sets
+from jester.jokes.catalogue import Catalogue
+from jester.jokes.models import Joke, Source
+from jester.ratings.batches import store_raters
+from jester.transfer.joke_import import FileJoke, create_jokes
+from recommender.simulation import Population
+
+DEMO_RATERS = 3000
+DEMO_DENSITY = 0.3
+
+
+@transaction.atomic
+def load_starter_jokes() -> None:
+    """Only into an empty catalogue."""
+    if Joke.objects.exists():
+        return
+    entries = json.loads((settings.FIXTURES_DIR / "starter_jokes.json").read_bytes())["jokes"]
+    jokes = {
+        str(n): FileJoke(n, each["text"], topic=each["topic"]) for n, each in enumerate(entries)
+    }
+    created = zip(create_jokes(jokes, None), entries, strict=True)
+    gauge = sorted((entry["gauge"], joke.pk) for joke, entry in created if "gauge" in entry)
+    gauge_sets.activate(gauge_sets.create_draft("Starter gauge set", [pk for _, pk in gauge]))
+
+
+def simulate_raters(n_raters: int, density: float, report: Progress, seed: int = 0) -> None:
+    catalogue = Catalogue.load()
+    population = Population(np.unique(catalogue.topics, return_inverse=True)[1], seed)
+    gauge = catalogue.columns(catalogue.gauge(catalogue.active_gauge_set_id))
+    source = Source.objects.create(name="Simulated raters", kind=Source.Kind.SIMULATED, ready=True)
+    for done in range(0, n_raters, DEMO_RATERS):
+        report("Simulating raters", done / n_raters)
+        ratings = population.rate(min(DEMO_RATERS, n_raters - done), density, gauge)
+        store_raters(source, replace(ratings, item_ids=catalogue.ids))
+    source.save()
+    Site.note_data_change()
+
+
+@transaction.atomic
+def load_demo_raters(report: Progress) -> None:
+    if not Source.objects.filter(kind=Source.Kind.SIMULATED).exists():
+        simulate_raters(DEMO_RATERS, DEMO_DENSITY, report)
