@@ -1,0 +1,64 @@
+"""The processes that `serve` runs: python -m jester.operations.children ROLE …"""
+
+import os
+import signal
+import sys
+import threading
+from tempfile import TemporaryDirectory
+
+WEB_THREADS = 2  # each holds a database connection
+
+
+def web(host: str, port: str, workers: str, application: str = "jester.wsgi:application") -> None:
+    from granian import Granian
+    from granian.constants import Interfaces
+    from granian.log import LogLevels
+
+    with TemporaryDirectory(prefix="jester-metrics-") as folder:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        Granian(
+            application,
+            address=host,
+            port=int(port),
+            interface=Interfaces.WSGI,
+            workers=int(workers),
+            blocking_threads=WEB_THREADS,
+            blocking_threads_idle_timeout=600,
+            backpressure=1024,
+            backlog=4096,
+            respawn_failed_workers=True,
+            respawn_interval=0.5,
+            workers_kill_timeout=3,
+            log_level=LogLevels.error,
+            log_dictconfig={"loggers": {}},
+        ).serve()
+
+
+def celery(role: str) -> None:
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    os.environ["C_FORCE_ROOT"] = "1"  # its objection is to pickle, which is off
+    from celery.signals import setup_logging
+
+    from jester.celery import app
+
+    setup_logging.connect(lambda **_: None, weak=False)  # Django's settings have done it
+    if not app.conf.result_backend:
+        os.makedirs(app.conf.broker_transport_options["data_folder_in"], exist_ok=True)  # noqa: PTH103
+    os.nice(5)  # visitors come first
+    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"] * (role == "worker")
+    app.start(["--quiet", role, *alone])
+
+
+def end_with_supervisor() -> None:
+    """Its end of the pipe closes even if it is killed outright."""
+    os.read(sys.stdin.fileno(), 1)
+    os.killpg(0, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=end_with_supervisor, daemon=True).start()
+    role, *arguments = sys.argv[1:]
+    if role == "web":
+        web(*arguments)
+    else:
+        celery(role)

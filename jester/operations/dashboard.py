@@ -1,0 +1,60 @@
+"""The admin's front page."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+
+from jester.core import limits
+from jester.core.charts import chart
+from jester.jokes.models import Joke, Report, Status
+from jester.operations import health
+from jester.ratings import figures
+from jester.ratings.models import Rater, Standing
+from jester.training.models import Experiment, Policy, Training
+
+
+class JesterAdminSite(admin.AdminSite):
+    site_header = site_title = "Jester staff"
+    index_title = "Dashboard"
+    index_template = "staff/dashboard.html"
+
+    def index(
+        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
+    ) -> TemplateResponse:
+        may_see = request.user.has_perm("training.view_training")
+        return super().index(request, {"dashboard": dashboard()} if may_see else {})
+
+    def login(
+        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
+    ) -> HttpResponse:
+        if request.method == "POST":
+            limits.ACCOUNT_FORMS.spend(request)
+        return super().login(request, extra_context)
+
+
+def dashboard() -> dict[str, Any]:
+    activity = figures.read("activity")
+    days, answered = (
+        activity.data.get("days", []),
+        activity.data.get("gauge", {}).get("answered", []),
+    )
+    flagged = Rater.objects.filter(standing__in=[Standing.TOO_FAST, Standing.ONE_VALUE])
+    return {
+        "totals": figures.read("tally").data,
+        "jokes": Joke.objects.live().count(),
+        "activity": activity.data,
+        "as_of": activity.computed_at,
+        "raters_chart": chart(days, activity.data.get("raters", [])),
+        "ratings_chart": chart(days, activity.data.get("ratings", [])),
+        "funnel_chart": chart(range(1, len(answered) + 1), answered),
+        "policy": Policy.load(),
+        "last_training": Training.objects.exclude(finished_at=None).order_by("-pk").first(),
+        "experiment": Experiment.current(),
+        "checks": health.checks(),
+        "suggestions": Joke.objects.filter(status=Status.SUGGESTED).count(),
+        "reports": Report.objects.filter(closed=False).count(),
+        "flagged": flagged.count(),
+        "queued_jobs": sum(kind.count_queued() for kind in health.JOBS),
+    }

@@ -1,0 +1,119 @@
+import os
+import socket
+import time
+from argparse import ArgumentParser
+from http.client import HTTPConnection
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+
+from jester.core import commands
+from jester.core.errors import UserError
+from jester.core.setup import set_up_lock
+from jester.jokes.gauge_sets import activate_a_first_set
+from jester.operations import first_admin
+from jester.operations.supervisor import supervise
+from jester.ratings import figures
+from jester.ratings.models import Rating
+from jester.ratings.tally import tally
+from jester.training.models import Policy, Training
+from jester.training.runs import train_now
+from jester.transfer.starter import load_demo_raters, load_starter_jokes
+
+ROLES = ["web", "worker", "beat"]
+
+
+class Command(commands.Command):
+    help = "Run the site: a web server, a Celery worker and beat. Ctrl-C stops them all."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("--port", type=int, default=8000, help="(default: 8000)")
+        add("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
+        add("--workers", type=int, default=min(os.cpu_count() or 1, 4), help="web processes")
+        add("--only", choices=ROLES, action="append", help="run just this process; repeatable")
+        add("--demo", action="store_true", help="use simulated raters, in a database of their own")
+        add("--jester", nargs="?", const="", metavar="DIR", help="first import Berkeley's data")
+
+    def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+        roles, folder = options["only"] or ROLES, options["jester"]
+        if settings.DEMO and folder is not None:
+            raise UserError("Choose --demo or --jester: simulated and real raters never mix.")
+        if workers < 1:
+            raise UserError("--workers must be 1 or more.")
+        if "web" in roles:
+            _check_port(host, port)
+        if folder is not None:
+            call_command("import_jester", *filter(None, [folder]), stdout=self.stderr._out)
+        if "web" in roles:
+            _prepare()
+        greeting = _greeting(host, port) if "web" in roles else f"Running {' and '.join(roles)}."
+        connection.close()
+
+        def announce() -> bool:
+            if ready := "web" not in roles or _answers(host, port):
+                self.stdout.write(greeting)
+                self.stdout.flush()
+            return ready
+
+        web = ["web", host, str(port), str(workers)]
+        supervise([web if role == "web" else [role] for role in roles], announce)
+
+
+def _check_port(host: str, port: int) -> None:
+    """The web server shares its port willingly, so it would not notice a second site there."""
+    if not 0 < port < 65536:
+        raise UserError("--port must be from 1 to 65535.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for _ in range(10):  # a site that was just killed takes a moment to let go
+        try:
+            socket.create_server((host, port), family=family).close()
+            return
+        except OSError as error:
+            reason = os.strerror(error.errno or 0).lower()
+            time.sleep(0.1)
+    raise UserError(f"Cannot use port {port} on {host}: {reason}. Choose another with --port.")
+
+
+def _prepare() -> None:
+    with set_up_lock(), commands.progress_bar() as progress:
+        load_starter_jokes()
+        if settings.DEMO:
+            load_demo_raters(progress)
+        untrained = Policy.load().retrain_minutes and not Training.objects.exists()
+        if first_start_with_data := untrained and Rating.objects.exists():
+            figures.recompute("tally", tally)
+        activate_a_first_set()
+        if first_start_with_data:
+            train_now(progress)
+
+
+def _greeting(host: str, port: int) -> str:
+    url = settings.SITE_URL or f"http://{'localhost' if ':' in host else _local(host)}:{port}"
+    lines = [f"Jester is running at {url}/" + " with simulated raters" * settings.DEMO]
+    if first_admin.has_admin():
+        lines.append(f"Staff log in at {url}/admin/")
+    else:
+        lines.append(f"Make the first admin at {url}{first_admin.welcome_path()}")
+    if host not in ("127.0.0.1", "::1", "localhost") and not settings.SITE_URL:
+        lines.append(
+            "Other devices are refused until JESTER_SITE_URL is the address they will use."
+        )
+    return "\n".join([*lines, "Ctrl-C stops it."])
+
+
+def _local(host: str) -> str:
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+
+
+def _answers(host: str, port: int) -> bool:
+    link = HTTPConnection(_local(host), port, timeout=1)
+    try:
+        link.request("GET", "/health/", headers={"Host": "localhost"})
+        return bool(link.getresponse().status)
+    except OSError:
+        return False
+    finally:
+        link.close()

@@ -1,0 +1,67 @@
+"""Keeping the site's processes running."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+RESTART_PAUSE = 1.0
+STOP_PATIENCE = 5.0
+
+logger = logging.getLogger(__name__)
+
+
+class Child:
+    """A process in a group of its own, which ends itself if its standard input closes."""
+
+    def __init__(self, arguments: Sequence[str]) -> None:
+        self.arguments = arguments
+        self.start()
+
+    def start(self) -> None:
+        self.started_at = time.monotonic()
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "jester.operations.children", *self.arguments],
+            stdin=subprocess.PIPE,
+            stdout=sys.stderr,
+            start_new_session=True,
+            env={"JESTER_LOG_LEVEL": "INFO", **os.environ},
+        )
+
+    def revive(self) -> None:
+        if self.process.poll() is not None and time.monotonic() - self.started_at > RESTART_PAUSE:
+            details = {"role": self.arguments[0], "status": self.process.returncode}
+            logger.warning("Restarting a process that died", extra=details)
+            self.end(0)
+            self.start()
+
+    def end(self, patience: float) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(patience)
+        with suppress(ProcessLookupError):  # its own children may have outlived it
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.communicate()
+
+
+def supervise(roles: Sequence[Sequence[str]], announce: Callable[[], bool]) -> None:
+    """Run until told to stop. `announce` is called until it says that it has."""
+    stop_signals: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda received, _: stop_signals.append(received))
+    children, announced = [Child(arguments) for arguments in roles], False
+    try:
+        while not stop_signals:
+            announced = announced or announce()
+            for child in children:
+                child.revive()
+            time.sleep(0.1)
+    finally:
+        deadline = time.monotonic() + STOP_PATIENCE
+        for child in children:
+            child.process.terminate()
+        for child in children:
+            child.end(max(deadline - time.monotonic(), 0))
