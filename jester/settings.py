@@ -154,7 +154,7 @@ EMAIL_TIMEOUT = 10
 
 REDIS_URL = env.REDIS_URL
 BROKER_DIR = DATA_DIR / "broker"
-CELERY_BROKER_URL = REDIS_URL or "filesystem://"
+CELERY_BROKER_URL = REDIS_URL or "filesystem://localhost//"
 CELERY_RESULT_BACKEND = REDIS_URL or None
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
     {"socket_timeout": 10, "socket_connect_timeout": 10}

@@ -11,7 +11,6 @@ MOST_LABELS = 12
 class Mark(NamedTuple):
     x: float  # of its middle
     y: float
-    height: float
     label: str
     caption: str
     labelled: bool
@@ -38,7 +37,8 @@ def chart(
     for place, (label, value) in enumerate(zip(labels, values, strict=True)):
         height = round(HEIGHT * (value - bottom) / (top - bottom or 1), 1)
         x, y = round(LEFT + step * (place + 0.5), 1), round(BASELINE - height, 1)
-        marks.append(Mark(x, y, height, str(label), format(value, style), place % every == 0))
+        labelled = (len(values) - 1 - place) % every == 0
+        marks.append(Mark(x, y, str(label), format(value, style), labelled))
     return Chart(marks, round(min(0.8 * step, 48), 1))
 
 

@@ -15,6 +15,11 @@ class Singleton(models.Model):
         return cls._default_manager.get_or_create(pk=1)[0]
 
     @classmethod
+    def locked(cls) -> Self:
+        """Held until the transaction ends."""
+        return cls._default_manager.select_for_update().get_or_create(pk=1)[0]
+
+    @classmethod
     def change(cls, **fields: object) -> None:
         """Write these fields alone, so that another process's change to others is not undone."""
         if not cls._default_manager.filter(pk=1).update(**fields):

@@ -37,6 +37,16 @@ def _answered(jokes: JokeQuerySet) -> list[int]:
     )
 
 
+class StatusFilter(admin.SimpleListFilter):
+    title = parameter_name = "status"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(status.value, status.label) for status in model_admin.statuses]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Joke]) -> QuerySet[Joke]:
+        return queryset.filter(status=self.value()) if self.value() else queryset
+
+
 class JokeForm(forms.ModelForm[Joke]):
     status = forms.ChoiceField(
         choices=Status.choices[:2], help_text="A retired joke is not served, but keeps its ratings."
@@ -52,7 +62,8 @@ class JokeAdmin(admin.ModelAdmin[Joke]):
     form = JokeForm
     list_display = ["id", "joke", "topic", "status", "n_ratings", "mean_rating", "rating_spread"]
     list_display_links = ["id", "joke"]
-    list_filter = ["status", "topic"]
+    statuses = [Status.LIVE, Status.RETIRED]
+    list_filter = [StatusFilter, "topic"]
     list_select_related = ["topic"]
     list_per_page = 50
     search_fields = ["text", "=source_id"]
@@ -107,14 +118,16 @@ class JokeAdmin(admin.ModelAdmin[Joke]):
 @admin.register(Suggestion)
 class SuggestionAdmin(admin.ModelAdmin[Suggestion]):
     fields = ["text", "topic"]
-    list_display = ["id", "joke", "topic", "created_at", "looks_like"]
+    list_display = ["id", "joke", "topic", "status", "created_at", "looks_like"]
+    statuses = [Status.SUGGESTED, Status.REJECTED]
+    list_filter = [StatusFilter]
     list_select_related = ["topic"]
     list_per_page = 50
-    ordering = ["pk"]
+    ordering = ["-status", "pk"]  # those still waiting come first
     actions = ["approve", "reject"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Suggestion]:
-        return super().get_queryset(request).filter(status=Status.SUGGESTED)
+        return super().get_queryset(request).filter(status__in=self.statuses)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

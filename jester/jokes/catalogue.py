@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jester.jokes.models import GaugeEntry, Joke, Source, Status
+from jester.jokes.text import opening
 from recommender.arrays import Array
 
 
@@ -18,6 +19,10 @@ class CachedJoke(NamedTuple):
     topic: str | None
     status: str
     n_ratings: int
+
+    @property
+    def opening(self) -> str:
+        return opening(self.text)
 
     def public(self) -> dict[str, int | str | None]:
         return {"id": self.id, "text": self.text, "source_id": self.source_id or None}

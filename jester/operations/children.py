@@ -4,6 +4,8 @@ import os
 import signal
 import sys
 import threading
+import warnings
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 WEB_THREADS = 2  # each holds a database connection
@@ -28,7 +30,7 @@ def web(host: str, port: str, workers: str, application: str = "jester.wsgi:appl
             backlog=4096,
             respawn_failed_workers=True,
             respawn_interval=0.5,
-            workers_kill_timeout=3,
+            workers_kill_timeout=1,
             log_level=LogLevels.error,
             log_dictconfig={"loggers": {}},
         ).serve()
@@ -36,14 +38,15 @@ def web(host: str, port: str, workers: str, application: str = "jester.wsgi:appl
 
 def celery(role: str) -> None:
     os.environ["CELERY_SKIP_CHECKS"] = "1"
-    os.environ["C_FORCE_ROOT"] = "1"  # its objection is to pickle, which is off
+    from celery.exceptions import SecurityWarning
     from celery.signals import setup_logging
 
     from jester.celery import app
 
+    warnings.simplefilter("ignore", SecurityWarning)  # about root; it applies to the whole site
     setup_logging.connect(lambda **_: None, weak=False)  # Django's settings have done it
     if not app.conf.result_backend:
-        os.makedirs(app.conf.broker_transport_options["data_folder_in"], exist_ok=True)  # noqa: PTH103
+        Path(app.conf.broker_transport_options["data_folder_in"]).mkdir(parents=True, exist_ok=True)
     os.nice(5)  # visitors come first
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"] * (role == "worker")
     app.start(["--quiet", role, *alone])

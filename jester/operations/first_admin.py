@@ -39,7 +39,7 @@ def welcome(request: HttpRequest, key: str) -> HttpResponse:
     if not form.is_valid():
         return render(request, "account/welcome.html", {"form": form})
     with transaction.atomic():
-        Site.objects.select_for_update().get()  # of two at once, only one is first
+        Site.locked()  # of two at once, only one is first
         if not has_admin():
             auth.login(request, form.save(), BACKEND)
     return redirect("admin:index")

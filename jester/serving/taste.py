@@ -52,6 +52,10 @@ class Taste:
     def axes(self) -> dict[str, CachedJoke | None]:
         return axis_ends(self.live.bundle.guide, self.live.catalogue)
 
+    @property
+    def right_is_generous(self) -> bool:
+        return bool((self.live.bundle.guide.plane_.axes[:, 0] > 0).all())
+
     def cluster_favourites(self) -> list[CachedJoke]:
         guide, model = self.live.guide, self.live.bundle.guide
         cell = model.cell(*guide.row(self.visitor.answers))

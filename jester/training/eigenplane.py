@@ -49,13 +49,14 @@ def _two(points: Array) -> Array:
 
 
 def axis_ends(model: Eigentaste, catalogue: Catalogue) -> dict[str, CachedJoke | None]:
-    """For each edge of the plane, the live gauge joke that raters toward it favour most."""
+    """For each edge of the plane, a different gauge joke that raters toward it favour."""
     assert model.item_ids_ is not None
     jokes = [catalogue.jokes.get(joke_id) for joke_id in model.item_ids_[model.gauge_].tolist()]
     across, up = _two(model.plane_.axes).T
 
-    def most(loadings: Array) -> CachedJoke | None:
+    ends: dict[str, CachedJoke | None] = {}
+    for edge, loadings in {"top": up, "bottom": -up, "right": across, "left": -across}.items():
         ranked = (jokes[place] for place in (-loadings).argsort())
-        return next((joke for joke in ranked if joke and joke.status == Status.LIVE), None)
-
-    return {"left": most(-across), "right": most(across), "top": most(up), "bottom": most(-up)}
+        live = [joke for joke in ranked if joke and joke.status == Status.LIVE]
+        ends[edge] = next((joke for joke in live if joke not in ends.values()), None)
+    return ends

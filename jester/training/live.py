@@ -19,7 +19,7 @@ from recommender import AdaptiveEigentaste, Algorithm
 from recommender.arrays import Array
 
 POLL_SECONDS = 1.0
-NEW_JOKE_BOOST = 20
+NEW_JOKE_BOOST = 100_000
 
 ModelKey = tuple[int, datetime]  # its training, and when it was stored
 

@@ -20,17 +20,12 @@ KEPT_DAYS = 7  # and the last model of each of these days
 KEPT_TRAININGS = 200
 
 
-def _locked_policy() -> Policy:
-    Policy.load()
-    return Policy.objects.select_for_update().get()
-
-
 def conclude(training: Training, bundle: Bundle, held_out: Ratings) -> None:
     """Check the model, store it, and switch it in unless there is a reason not to."""
     training.report("Checking the model", 0.95)
     data, scores = checked_bytes(bundle), score(training, bundle, held_out, Policy.load().serving)
     with write_turn(), transaction.atomic():
-        policy = _locked_policy()
+        policy = Policy.locked()
         objection = _objection(training, policy, scores)
         training.finish(scores=scores, message=objection)
         StoredModel.objects.create(training=training, data=data)
@@ -74,7 +69,7 @@ def end_experiment(experiment: Experiment) -> None:
 @transaction.atomic
 def serve(training: Training) -> None:
     """Serve this model at staff's word. Any but the newest is a rollback, which stays."""
-    _locked_policy()
+    Policy.locked()
     if not Bundle.load(training.pk):
         raise UserError("This training's model has been pruned, or is damaged.")
     _switch_in(training, pinned=StoredModel.objects.filter(pk__gt=training.pk).exists())

@@ -157,7 +157,9 @@ def _joke(row: int, cells: Row, places: dict[str, int]) -> FileJoke:
     text = "\n".join(filter(None, [fields.get("text"), fields.get("ending")]))
     file_id, topic = (tidy(fields.get(name, "")) for name in ("id", "topic"))
     status = fields.get("status", "").casefold()
-    return FileJoke(row, text, file_id.removesuffix(".0"), topic, status, "key" in fields)
+    return FileJoke(
+        row, text, file_id.removesuffix(":").removesuffix(".0"), topic, status, "key" in fields
+    )
 
 
 def _has_tabbed_header(text: str) -> bool:
@@ -166,12 +168,25 @@ def _has_tabbed_header(text: str) -> bool:
 
 def _delimited_rows(file: File, options: Options) -> list[Row]:
     """Jokes are full of commas, so a separator must yield a header, or ids, to be believed."""
-    tables = [DelimitedText(file, options, separator) for separator in "\t;,|"]
-    for is_table in (_wide_header, _ids_beside_text):
+    tables, faults = [], []
+    for separator in "\t;,|":
+        try:
+            tables.append(DelimitedText(file, options, separator))
+        except UserError as fault:  # its quotes do not fit this separator
+            faults.append(fault)
+    for is_table in (_wide_header, _ids_beside_text, _other_header):
         for table in tables:
             if is_table(table.head):
                 return list(table.rows())
+    if faults:
+        raise faults[0]
     return list(DelimitedText(file, options, "\x1f").rows())
+
+
+def _other_header(rows: list[Row]) -> bool:
+    first, *rest = [row for row in rows if filled(row)] or [[]]
+    is_terse = len(first) > 1 and all(len(cell.split()) <= 2 for cell in first)
+    return is_terse and bool(rest) and all(len(row) == len(first) for row in rest)
 
 
 def _wide_header(rows: list[Row]) -> bool:

@@ -132,7 +132,7 @@ def _single(text: str, separator: str) -> str:
 
 
 def _records(lines: io.StringIO, separator: str) -> Iterator[Row]:
-    for row in csv.reader(lines, delimiter=_mark(separator), skipinitialspace=separator != "\t"):
+    for row in csv.reader(lines, delimiter=_mark(separator), skipinitialspace=True, strict=True):
         yield [cell.strip() for cell in row]
 
 

@@ -54,7 +54,7 @@ def _take_answer(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     if wants_json(request):
         state = _state(live, visitor, offer) | {"feedback": told}
         return HttpResponse(orjson.dumps(state), content_type="application/json")
-    return _redirect(request, joke_id, told)
+    return _redirect(request, joke_id, stored=told is not None)
 
 
 def _parse(request: HttpRequest) -> tuple[str, int, int | None]:
@@ -69,11 +69,11 @@ def _parse(request: HttpRequest) -> tuple[str, int, int | None]:
         raise UserError("A rating needs a joke, and a number from -10 to 10.") from None
 
 
-def _redirect(request: HttpRequest, joke_id: int, told: dict[str, str] | None) -> HttpResponse:
+def _redirect(request: HttpRequest, joke_id: int, stored: bool) -> HttpResponse:
     page = request.POST.get("return")
     if page not in RETURN_PAGES:
-        return redirect("/rate/?answered" if told else "rate")
-    messages.success(request, told["verdict"] if told else "Rating removed.")
+        return redirect("/rate/?answered" if stored else "rate")
+    messages.success(request, "Rating saved." if stored else "Rating removed.")
     if page == "joke":
         return redirect("joke", joke_id)
     return redirect(f"/history/?{request.GET.urlencode()}")

@@ -87,7 +87,8 @@ def _map_context(bundle: Bundle, chosen: str) -> dict[str, Any]:
     model = bundle.model if isinstance(bundle.model, Eigentaste) else bundle.guide
     assert model.item_ids_ is not None
     catalogue, cells = current().catalogue, range(model.n_cells)
-    cell = next((each for each in cells if str(each + 1) == chosen), 0)
+    busiest = int(model.totals_.counts[:-1].sum(axis=1).argmax())
+    cell = next((each for each in cells if str(each + 1) == chosen), busiest)
     shares = model.plane_.eigenvalues / (model.plane_.eigenvalues.sum() or 1)
     table, counts = model.tables_[cell], model.totals_.counts[cell]
     return {
@@ -99,7 +100,14 @@ def _map_context(bundle: Bundle, chosen: str) -> dict[str, Any]:
         "cells": [each + 1 for each in cells],
         "cell": cell + 1,
         "table": [
-            (catalogue.jokes.get(model.item_ids_[column]), table[column], round(counts[column]))
+            {
+                "joke": catalogue.jokes.get(model.item_ids_[column]),
+                "value": table[column],
+                "mean": model.totals_.sums[cell, column] / counts[column]
+                if counts[column]
+                else None,
+                "count": round(counts[column]),
+            }
             for column in (-table).argsort(kind="stable")[:TABLE_ROWS]
         ],
     }

@@ -3,7 +3,6 @@ from typing import Any
 
 from jester.core import commands
 from jester.jokes.catalogue import Catalogue
-from jester.jokes.text import opening
 from jester.training import studies
 
 
@@ -28,7 +27,7 @@ class Command(commands.Command):
             return
         for place, joke in enumerate(jokes):
             error = f"NMAE {found['nmae_by_size'][place]:.4f}  " if found["nmae_by_size"] else ""
-            self.stdout.write(f"{place + 1:2}. {error}joke {joke.id}: {opening(joke.text)}")
+            self.stdout.write(f"{place + 1:2}. {error}joke {joke.id}: {joke.opening}")
         self.stdout.write(
             f"Back-test on {test['n_test_raters']:,} held-out raters: NMAE "
             f"{test['draft']['value']:.4f}, and the active set {test['active']['value']:.4f}."

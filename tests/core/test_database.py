@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+from django.core.management import call_command
+from django.db import connection
+
+from jester.core.database import NULL, insert_integers, is_sqlite, read_integers
+from jester.ratings.models import Rater
+
+
+def test_sqlite_is_safe_against_power_cuts_and_the_wal_reset_bug(db):
+    with connection.cursor() as cursor:
+        if is_sqlite():
+            assert connection.Database.sqlite_version_info >= (3, 51, 3)
+            assert cursor.execute("PRAGMA synchronous").fetchone() == (2,)
+            cursor.execute("SELECT sql FROM sqlite_master WHERE name = 'ratings_rating'")
+            assert cursor.fetchone()[0].endswith("WITHOUT ROWID")
+        else:
+            assert cursor.execute("SHOW synchronous_commit").fetchone() == ("on",)
+
+
+@pytest.mark.parametrize("count", [0, 1, 450])
+def test_integers_go_in_and_come_out(db, count):
+    ids = np.arange(1, count + 1)
+    columns = {"id": ids, "standing": ids % 3, "source_id": np.full(count, NULL)}
+    insert_integers("ratings_rater", columns)
+    found, standings = read_integers(["id", "standing"], "ratings_rater WHERE id > %s", [0])
+    assert sorted(zip(found, standings, strict=True)) == list(zip(ids, ids % 3, strict=True))
+    assert Rater.objects.filter(source=None).count() == count
+
+
+def test_the_migrations_match_the_models(db):
+    call_command("makemigrations", "--check", "--dry-run")

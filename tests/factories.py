@@ -1,0 +1,44 @@
+import io
+
+from django.core.management import call_command
+from django.utils import timezone
+
+from jester.core.jobs import quietly
+from jester.jokes.gauge_sets import active_gauge_set
+from jester.ratings.models import Rater, Rating, microseconds
+from jester.transfer.starter import simulate_raters
+
+
+def simulate(n_raters, density=0.3, seed=0):
+    simulate_raters(n_raters, density, quietly, seed)
+
+
+def rater_with(ratings, seconds_apart=10, **fields):
+    """A rater who has just given these ratings, by joke id, at a steady pace."""
+    rater = Rater.objects.create(gauge_set=active_gauge_set(), **fields)
+    began = microseconds(timezone.now()) - int(len(ratings) * seconds_apart * 1e6)
+    Rating.objects.bulk_create(
+        Rating(
+            rater=rater,
+            joke_id=joke_id,
+            value=round(value * 100),
+            rated_at=began + int(place * seconds_apart * 1e6),
+        )
+        for place, (joke_id, value) in enumerate(ratings.items())
+    )
+    return rater
+
+
+def command(*arguments):
+    output = io.StringIO()
+    call_command(*map(str, arguments), stdout=output)
+    return output.getvalue()
+
+
+def ratings_by_text():
+    """Every visible rater's ratings, in a form that does not depend on any id."""
+    raters = {}
+    rows = Rating.objects.filter(rater__in=Rater.objects.visible()).exclude(value=None)
+    for rater, text, value in rows.values_list("rater", "joke__text", "value"):
+        raters.setdefault(rater, []).append((text, value / 100))
+    return sorted(map(sorted, raters.values()))

@@ -1,0 +1,49 @@
+from collections import Counter
+
+import pytest
+
+from jester.core.errors import UserError
+from jester.jokes import gauge_sets
+from jester.jokes.models import Joke
+from jester.jokes.text import DuplicateFinder, tidy
+from jester.transfer.starter import load_starter_jokes
+
+
+def test_the_starter_jokes_are_many_varied_and_different(jokes):
+    assert len(jokes) >= 120
+    assert len(Counter(joke.topic for joke in jokes)) == 8
+    assert len(gauge_sets.active_gauge_set().joke_ids()) == 10
+    finder = DuplicateFinder((joke.pk, joke.text) for joke in jokes)
+    assert all(finder.near(joke.text) == [joke.pk] for joke in jokes)
+
+
+def test_starter_jokes_go_only_into_an_empty_catalogue(db):
+    Joke.objects.create(text="Mine")
+    load_starter_jokes()
+    assert Joke.objects.count() == 1
+
+
+def test_a_retelling_is_a_near_duplicate():
+    finder = DuplicateFinder([(1, "A goose has no natural predators, only witnesses."), (2, "Moo")])
+    assert finder.near("The GOOSE has no natural predators... just witnesses!") == [1]
+    assert finder.near("!!!") == []
+
+
+def test_tidying_keeps_line_breaks():
+    assert tidy(" a \r\n\r\n\r\n\x00b\rc\n") == "a\n\nb\nc"
+
+
+def test_a_used_gauge_set_cannot_change(jokes):
+    with pytest.raises(UserError, match="Copy it"):
+        gauge_sets.set_jokes(gauge_sets.active_gauge_set(), [jokes[0].pk])
+
+
+def test_an_empty_set_cannot_be_activated(jokes):
+    with pytest.raises(UserError, match="at least 2"):
+        gauge_sets.activate(gauge_sets.create_draft("Empty", []))
+
+
+def test_a_site_with_its_own_jokes_gets_a_first_gauge_set(db):
+    made = [Joke.objects.create(text=f"Joke {n}", n_ratings=n) for n in range(6)]
+    gauge_sets.activate_a_first_set()
+    assert gauge_sets.active_gauge_set().joke_ids() == [joke.pk for joke in made[:2:-1]]

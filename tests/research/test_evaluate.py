@@ -1,0 +1,61 @@
+import json
+
+import pytest
+
+from jester.core.errors import UserError
+from tests.factories import command, simulate
+
+
+@pytest.fixture
+def stars(tmp_path):
+    """In MovieLens's layout: no gauge set, and a scale of 1 to 5."""
+    rows = (
+        f"{u}::{m}::{1 + (u % 2 + m % 2) * 2}::978300760"
+        for u in range(40)
+        for m in range(u % 3, 30, 2)
+    )
+    (tmp_path / "ratings.dat").write_text("\n".join(rows))
+    return tmp_path / "ratings.dat"
+
+
+def test_on_the_sites_ratings(jokes):
+    simulate(150, density=1)
+    results = json.loads(command("evaluate", "--json"))["results"]
+    ours, popular = (results[name]["metrics"] for name in ("AdaptiveEigentaste", "Popularity"))
+    assert ours.keys() == {"gauge", "warm", "visit"}
+    assert ours["warm"].keys() == {
+        *["mae", "nmae", "rmse", "precision", "recall", "f1", "ndcg", "coverage"]
+    }
+    assert ours["warm"]["rmse"]["high"] < popular["warm"]["rmse"]["low"]
+    assert ours["visit"]["score"]["value"] > popular["visit"]["score"]["value"]
+    assert "0.237" in command("evaluate", "--goldberg")
+
+
+def test_k_fold_on_a_file_keeps_its_scale(stars):
+    arguments = ["evaluate", stars, "--scale", 1, 5, "--algorithm", "SVD:rank=2,fill=rater"]
+    [result] = json.loads(command(*arguments, "--json"))["results"].values()
+    metrics = result["metrics"]["kfold"]
+    assert metrics["mae"]["value"] == pytest.approx(4 * metrics["nmae"]["value"])
+    assert "nDCG" in command(*arguments)
+
+
+def test_the_report_has_the_five_plots(stars, tmp_path):
+    command(
+        "evaluate", stars, "--scale", 1, 5, "--algorithm", "all", "--report", tmp_path / "r.html"
+    )
+    assert (tmp_path / "r.html").read_text().count("<svg") == 5
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--algorithm", "Magic"], "Unknown algorithm"),
+        (["--algorithm", "SVD:rnak=2"], "rnak"),
+        (["--protocol", "visit"], "--gauge"),
+        (["--gauge", "1,999"], "999"),
+        (["--folds", 1], "--folds"),
+    ],
+)
+def test_a_mistake_is_named(stars, arguments, cause):
+    with pytest.raises(UserError, match=cause):
+        command("evaluate", stars, "--scale", 1, 5, *arguments)

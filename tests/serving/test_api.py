@@ -1,0 +1,116 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from jester.jokes import gauge_sets
+from jester.jokes.models import Joke, Status
+from jester.ratings.models import Rater, Rating, Reason
+from jester.training import live
+from tests.harness.api import ApiVisitor
+
+
+def test_the_gauge_comes_first_and_then_one_joke_in_five_explores(visitor):
+    served = [visitor.rate(1) for _ in range(30)]
+    assert [joke["id"] for joke in served[:10]] == gauge_sets.active_gauge_set().joke_ids()
+    expected = ["gauge"] * 10 + (["recommended"] * 4 + ["explore"]) * 4
+    assert [joke["reason"] for joke in served] == expected
+    assert [Reason(row.reason).label for row in Rating.objects.order_by("rated_at")] == expected
+    assert served[0].keys() == {"id", "text", "source_id", "reason"}
+
+
+def test_every_live_joke_is_served_once_and_then_nothing(jokes, visitor):
+    retired = {gauge_sets.active_gauge_set().joke_ids()[3], jokes[-2].pk}
+    Joke.objects.filter(pk__in=retired).set_status(Status.RETIRED)
+    served = []
+    while visitor.next:
+        served.append((visitor.skip() if len(served) % 3 else visitor.rate(2))["id"])
+    assert sorted(served) == [joke.pk for joke in jokes if joke.pk not in retired]
+    assert visitor.call("GET", "next") == {"next": None}
+    assert visitor.recommendations() == []
+
+
+def test_it_adapts_to_its_very_first_visitor(jokes, visitor):
+    topics = {joke.pk: joke.topic.name for joke in jokes}
+    while visitor.next["reason"] == "gauge":
+        visitor.rate(9 if topics[visitor.next["id"]] == "Science" else -5)
+    assert {topics[joke] for joke in visitor.recommendations(5)} == {"Science"}
+
+
+def test_each_rating_refines_the_recommendations(trained, visitor):
+    visitor.finish_gauge()
+    before = visitor.recommendations(11)
+    assert visitor.rate(-10)["id"] == before[0]
+    assert visitor.recommendations() != before[1:]
+
+
+def test_a_new_joke_is_served_without_a_training(trained, visitor):
+    new = Joke.objects.create(text="Fresh")
+    assert new.pk in [visitor.rate(1)["id"] for _ in range(15)]
+
+
+def test_a_joke_added_by_another_process_can_be_rated_at_once(visitor):
+    [new] = Joke.objects.bulk_create([Joke(text="Fresh")])
+    live.Site.change(revision=1)
+    visitor.rate(1, joke=new.pk)
+    assert visitor.ratings() == {new.pk: 1}
+
+
+def test_repeats_change_nothing_and_a_skip_never_erases_a_rating(visitor):
+    joke = visitor.rate(3.256)["id"]
+    stored, offered = Rating.objects.values().get(), visitor.next
+    visitor.rate(3.26, joke=joke)
+    visitor.call("POST", "skips", {"joke": joke})
+    assert (Rating.objects.values().get(), visitor.next) == (stored, offered)
+    visitor.rate(0, joke=joke)
+    assert visitor.ratings() == {joke: 0}
+
+
+def test_undo_and_delete(visitor):
+    first, second = visitor.rate(1), visitor.rate(2)
+    assert visitor.call("POST", "undo")["next"] == second
+    assert visitor.call("DELETE", f"ratings/{first['id']}")["next"] == first
+    assert visitor.call("POST", "undo")["next"] == first
+    visitor.rate(1)
+    visitor.call("DELETE", "raters/me")
+    assert not Rater.objects.exists()
+    assert visitor.attempt("GET", "next")[0] == 401
+
+
+@pytest.mark.parametrize("value", [float("nan"), float("inf"), 10.01, -11, "3", None, True, []])
+def test_a_bad_value_is_named(visitor, value):
+    status, reply = visitor.attempt("POST", "ratings", {"joke": visitor.next["id"], "value": value})
+    assert (status, reply["detail"].split(":")[0]) == (422, "value")
+    assert not Rating.objects.exists()
+
+
+def test_an_unknown_joke_a_bad_token_and_a_bad_body_are_refused(visitor, client):
+    assert visitor.attempt("POST", "ratings", {"joke": 10**6, "value": 1})[0] == 404
+    assert visitor.attempt("POST", "ratings", {"joke": 10**30, "value": 1})[0] == 422
+    assert ApiVisitor.through(client, "wrong").attempt("GET", "next")[0] == 401
+    headers = {"Authorization": f"Bearer {visitor.token}"}
+    for body in ("{", "[" * 20_000, b"\xff"):
+        reply = client.post("/api/v1/ratings", body, "application/json", headers=headers)
+        assert reply.status_code == 400
+
+
+def test_a_rating_takes_two_queries(trained, visitor, django_assert_num_queries, monkeypatch):
+    monkeypatch.setattr(live, "POLL_SECONDS", 1e9)
+    for _ in range(20):
+        with django_assert_num_queries(2):
+            visitor.rate(1)
+
+
+@pytest.mark.slow
+def test_schemathesis_finds_no_500_and_no_undescribed_reply(site):
+    site.start()
+    checks = "not_a_server_error,status_code_conformance,response_schema_conformance"
+    # The call that deletes the rater goes last, as it spends the token.
+    for selection in ("--exclude-path", "--include-path"):
+        arguments = [f"{site.url}/api/v1/openapi.json", selection, "/api/v1/raters/me"]
+        arguments += ["--header", f"Authorization: Bearer {ApiVisitor.at(site.port).token}"]
+        arguments += ["--checks", checks, "--seed", "1", "--max-examples", "50"]
+        subprocess.run(
+            [Path(sys.executable).with_name("st"), "run", *arguments], cwd=site.folder, check=True
+        )

@@ -1,0 +1,71 @@
+import re
+
+import pytest
+from django.test import Client
+
+from jester.jokes.gauge_sets import active_gauge_set
+from jester.jokes.models import Joke, Status
+from jester.ratings.models import Rater, Rating
+from jester.training import live
+
+JSON = {"Accept": "application/json"}
+
+
+def post(client, **fields):
+    return client.post("/rate/", fields, headers=JSON)
+
+
+def first_joke():
+    return active_gauge_set().joke_ids()[0]
+
+
+def test_a_rater_is_made_by_the_first_rating_and_not_by_a_page_view(jokes, client):
+    for path in ("/", "/rate/", "/taste/", "/history/", "/jokes/"):
+        assert client.get(path).status_code == 200
+    assert not Rater.objects.exists()
+    for _ in range(2):
+        state = post(client, joke=first_joke(), value=2).json()
+    assert (Rater.objects.count(), Rating.objects.count()) == (1, 1)
+    assert state["progress"] == "Warm-up: 2 of 10"
+
+
+def test_the_prediction_and_its_reason_come_only_after_the_rating(trained, client):
+    assert "predicted" not in client.get("/rate/").text
+    joke, gauge = first_joke(), active_gauge_set().joke_ids()
+    for _ in range(11):
+        state = post(client, joke=joke, value=9 if joke == gauge[2] else -3).json()
+        joke = state["joke"]["id"]
+    assert state["joke"].keys() == {"id", "text"}
+    assert re.search(r"you said −3.0, we predicted [+−]?\d", state["feedback"]["verdict"])
+    assert f"because you liked “{Joke.objects.get(pk=gauge[2])}”" in state["feedback"]["why"]
+    assert state["feedback"]["why"] in client.get("/rate/?answered").text
+
+
+def test_a_joke_retired_while_on_screen_still_takes_its_rating(jokes, client):
+    Joke.objects.filter(pk=first_joke()).set_status(Status.RETIRED)
+    assert post(client, joke=first_joke(), value=2).status_code == 200
+    assert Rating.objects.get().value == 200
+
+
+@pytest.mark.parametrize("value", ["nan", "inf", "10.5", "", "funny"])
+def test_a_bad_value_stores_nothing(jokes, client, value):
+    assert post(client, joke=first_joke(), value=value).status_code == 422
+    assert not Rater.objects.exists()
+
+
+def test_a_form_from_another_site_is_refused(jokes):
+    reply = Client(enforce_csrf_checks=True).post("/rate/", {"joke": first_joke(), "value": 1})
+    assert (reply.status_code, "Reload the page" in reply.text) == (403, True)
+
+
+def test_a_rating_takes_two_queries(trained, client, django_assert_num_queries, monkeypatch):
+    monkeypatch.setattr(live, "POLL_SECONDS", 1e9)
+    state = post(client, joke=first_joke(), value=1).json()
+    for _ in range(20):
+        with django_assert_num_queries(2):
+            state = post(client, joke=state["joke"]["id"], value=1).json()
+
+
+def test_a_site_with_no_jokes_says_so(db, client):
+    assert "whole act" in client.get("/rate/").text
+    assert client.post("/api/v1/raters").json()["next"] is None

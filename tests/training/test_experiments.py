@@ -1,0 +1,77 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from jester.jokes.models import Source
+from jester.ratings import figures
+from jester.ratings.batches import store_raters
+from jester.ratings.models import Rater, Standing
+from jester.ratings.visitors import create_rater, new_token
+from jester.serving import answering, choosing
+from jester.training import experiments, live, switching, tasks
+from jester.training.models import Experiment, Policy
+from jester.training.runs import train_now
+from recommender.simulation import Population
+
+
+@pytest.fixture
+def population(transactional_db, jokes):
+    catalogue = live.current().catalogue
+    people = Population(np.unique(catalogue.topics, return_inverse=True)[1])
+    ratings = replace(people.rate(500, 0.5), item_ids=catalogue.ids)
+    store_raters(Source.objects.create(kind=Source.Kind.SIMULATED, ready=True), ratings)
+    Policy.change(algorithm="Popularity", explore_percent=0)
+    train_now()
+    return people
+
+
+def compare_with(challenger, population, curator):
+    curator.post("/admin/training/experiment/add/", {"algorithm": challenger})
+    tasks.tend()
+    now = live.current()
+    for tastes in population.rate(120).dense():
+        visitor = create_rater(new_token(), now.catalogue.active_gauge_set_id)
+        offer = choosing.next_offer(now, visitor)
+        for _ in range(15):
+            value = round(tastes[now.model.column_of[offer.joke.id]] * 100)
+            offer = answering.answer(now, visitor, offer.joke.id, value).next
+    experiment = Experiment.objects.get()
+    # Simulated visitors are faster than any reader, so staff must vouch for them.
+    Rater.objects.filter(source=None).update(standing=Standing.TRUSTED)
+    figures.recompute(experiments.figure_name(experiment), lambda: experiments.measure(experiment))
+    return f"/admin/training/experiment/{experiment.pk}/change/"
+
+
+def test_the_better_algorithm_wins_and_is_adopted(population, curator):
+    page = compare_with("AdaptiveEigentaste", population, curator)
+    results = curator.get(page).context["results"]
+    assert results["winner"] == "challenger"
+    assert all(55 <= count <= 65 for count in results["jokes_rated"]["raters"])
+    assert results["jokes_rated"]["sides"][0]["value"] == 15
+    curator.post(page, {"do": "adopt"})
+    tasks.tend()
+    assert live.current().bundle.model.name == "AdaptiveEigentaste"
+    assert live.current().first_compared_rater is None
+
+
+def test_two_equal_sides_have_no_winner(population, curator):
+    page = compare_with("Popularity", population, curator)
+    difference = curator.get(page).context["results"]["enjoyment"]["difference"]
+    assert abs(difference["value"]) < 1.5 * (difference["high"] - difference["value"])
+    assert "no clear winner" in curator.post(page, {"do": "adopt"}, follow=True).text
+
+
+def test_only_new_raters_are_split_and_a_rollback_ends_it(population, curator):
+    before = Policy.load().serving
+    curator.post("/admin/training/experiment/add/", {"algorithm": "SVD"})
+    tasks.tend()
+    now = live.current()
+    first = now.first_compared_rater
+    assert {now.model_for(n).algorithm.name for n in range(first - 50, first)} == {"Popularity"}
+    assert {now.model_for(first + n).algorithm.name for n in range(9)} == {"Popularity", "SVD"}
+    assert (
+        "End it first" in curator.post("/admin/training/experiment/add/", {"algorithm": "SVD"}).text
+    )
+    switching.serve(before)
+    assert Experiment.current() is None

@@ -1,0 +1,168 @@
+import pytest
+
+from jester.core.errors import TooLargeError, UserError
+from jester.jokes.models import Joke, Source
+from jester.ratings.models import Rater, Rating
+from jester.transfer import importing, tables, tasks
+from jester.transfer.models import Import
+from tests.factories import command, ratings_by_text
+from tests.transfer.conftest import workbook, zipped
+
+pytestmark = pytest.mark.usefixtures("abc")
+
+EXPECTED = [[("A", 0), ("C", -2.5)], [("B", 9.75)]]
+CLEAN = "rater,joke,rating\n1,1,0\n1,3,-2.5\n2,2,9.75\n"
+JESTER = [[2, 0, 99, -2.5], [], [1, "", 9.75, 99]]
+SAVED_AS = {
+    "clean.csv": CLEAN,
+    "kaggle.csv": CLEAN.replace("rater,joke,rating", "userId,jokeId,Rating"),
+    "bom and crlf.csv": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "old mac.csv": CLEAN.replace("\n", "\r"),
+    "utf-16.txt": CLEAN.replace(",", "\t").encode("utf-16"),
+    "decimal commas.csv": "Rater;Joke;Rating\n1;1;0\n1;3;-2,5\n2;2;9,75\n",
+    "headless semicolons.csv": "1;1;0,0\n1;3;-2,5\n2;2;9,75\n",
+    "reordered.csv": 'RATING,Note,Joke ID,User\n0,"é, 😀\nok",1,Zoë\n−2.5,,3,Zoë\n9.75,x,2,Bo\n',
+    "titled.csv": "Our survey, spring\n\n" + CLEAN.replace("\n1,3", "\n\n,,\n1,3"),
+    "padded.csv": CLEAN.replace(",", " , "),
+    "floats.csv": ",rater,joke,rating\n0,1.0,1.0,0.0\n1,1.0,3.0,-2.5\n2,2.0,2.0,9.75\n",
+    "repeated.csv": CLEAN + "2,2,9.75\n",
+    "jester_ratings.dat": "1\t\t1\t\t0\n1\t\t3\t\t-2.5\n2\t\t2\t\t9.75\n",
+    "ratings.dat": "1::1::0::978300760\n1::3::-2.5::978300761\n2::2::9.75::978300762\n",
+    "u.data": "1\t1\t0\t978300760\n1\t3\t-2.5\t978300761\n2\t2\t9.75\t978300762\n",
+    "spaces.dat": " 1  1   0\n 1  3  -2.5\n 2  2   9.75\n",
+    "jester.csv": "2,0,99,-2.5\n\n1,,9.75,99\n",
+    "jester.tsv": "2\t0\t\t-2.5\n1\t\t9.75\t\n",
+    "jester.xlsx": workbook(Sheet1=JESTER, Empty=[]),
+    "rows.xlsx": workbook(
+        S=[[], ["Title"], ["joke", "user", "score"], [1, 1, 0], [3, 1, -2.5], [2, 2, 9.75]]
+    ),
+    "survey.csv": "Timestamp,Age,Joke 1,Joke 2,Joke 3\n1/2/2026,9,0,,-2.5\n2/2/2026,8,N/A,9.75,\n",
+    "by id.csv": "user,3,1,2\nann,-2.5,0,\nbo,,,9.75\n",
+    "by text.csv": "Name,How funny? [A],B,c\nann,0,,-2.5\nann,,9.75,\n",
+    "packed.zip": zipped({"d/ratings.csv": CLEAN, "d/movies.csv": "x", "__MACOSX/ratings.csv": ""}),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_AS)
+def test_files_as_people_save_them_give_the_same_ratings(save, name):
+    command("import_ratings", save(name, SAVED_AS[name]))
+    assert ratings_by_text() == EXPECTED
+
+
+STARS = "user,item,rating\n" + "".join(f"{n},1,{n % 5 + 1}\n" for n in range(20))
+REFUSED = {
+    "off the scale.csv": (CLEAN + "\n3,1,99\n3,2,-11\n", r"off the scale .*: 2 \(rows 6, 7\)"),
+    "unknown.csv": (CLEAN + "3,4,1\n", r"unknown jokes: 1 \(row 5\)"),
+    "conflict.csv": (CLEAN + "1,1,5\n", r"Conflicting duplicates.*: 2 \(rows 2, 5\)"),
+    "words.csv": (CLEAN + "3,1,funny\n3,2,NaN\n3,3\n", r"not numbers: 3 \(rows 5, 6, 7\)"),
+    "bare decimal comma.csv": (CLEAN + "3,1,2,5\n", r"more cells .*row 5"),
+    "nameless.csv": (CLEAN + ",1,2\n", "no rater"),
+    "stars.csv": (STARS, "--scale 1 5"),
+    "unknown headings.csv": ("who,what,how\n1,1,2.5\n", "--columns"),
+    "two ratings.csv": ("user,joke,rating,score\n1,1,2,3\n", "more than one rating column"),
+    "bare matrix.csv": ("1.5,2.5,-3\n-4,5.5,6\n", "--layout"),
+    "survey with 99.csv": ("user,1,2\na,99,1\n", "off the scale"),
+    "latin.csv": ((CLEAN + "Zoë,1,1\n").encode("cp1252"), "--encoding"),
+    "two sheets.xlsx": (workbook(One=JESTER, Two=JESTER), "--part"),
+    "empty.csv": ("", "is empty"),
+    "header only.csv": ("rater,joke,rating\n", "no ratings"),
+    "broken.xlsx": ("not a workbook", "damaged"),
+    "broken.zip": (zipped({"r.csv": CLEAN})[:-30], "damaged"),
+    "quote.csv": (CLEAN + '"3,1,2\n4,1,2\n', "quote|no rater or no joke"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_doubtful_file_is_refused_with_the_cause_and_nothing_is_stored(save, name):
+    content, cause = REFUSED[name]
+    with pytest.raises(UserError, match=cause):
+        command(
+            "import_ratings", save("good.csv", "rater,joke,rating\n9,1,-1\n"), save(name, content)
+        )
+    assert not Rater.objects.exists()
+
+
+def test_the_options_settle_it(save):
+    bad_rows = save("bad.csv", CLEAN + "3,4,1\n3,1,50\n4,1,1\n4,1,2\n")
+    assert command("import_ratings", bad_rows, "--skip-bad-rows").count("Left out") == 3
+    assert ratings_by_text() == EXPECTED
+    command("import_ratings", save("stars.csv", STARS), "--scale", 1, 5)
+    assert set(Rating.objects.filter(joke__text="A").values_list("value", flat=True)) == {
+        *range(-1000, 1001, 500)
+    }
+    odd = save("odd.csv", "é;what;x;who\n1,25;2;;Zoë\n".encode("cp1252"))
+    command("import_ratings", odd, "--columns", "rating,joke,-,rater", "--encoding", "cp1252")
+    assert [("B", 1.25)] in ratings_by_text()
+
+
+def test_row_numbers_and_quotes_survive_reading_in_blocks(save, monkeypatch):
+    monkeypatch.setattr("jester.transfer.files.READ_SIZE", 1000)
+    monkeypatch.setattr(tables, "READ_SIZE", 1000)
+    rows = "".join(f'{n},1,-1,"two\nlines"\n\n' for n in range(3000))
+    with pytest.raises(UserError, match=r"unknown jokes: 1 \(row 6002\)"):
+        command("import_ratings", save("long.csv", f"rater,joke,rating,note\n{rows}1,9,1,\n"))
+
+
+def test_running_it_again_adds_nothing_however_the_file_is_saved(save):
+    for name in ("clean.csv", "clean.csv", "decimal commas.csv", "rows.xlsx"):
+        said = command("import_ratings", save(name, SAVED_AS[name]))
+    assert "adds nothing" in said
+    assert ratings_by_text() == EXPECTED
+
+
+def test_rater_1_of_two_files_is_two_people(save):
+    command("import_ratings", save("a.csv", "1,1,-1\n"), save("b.csv", "1,1,-2\n"))
+    assert ratings_by_text() == [[("A", -2)], [("A", -1)]]
+
+
+def test_joke_ids_belong_to_a_jokes_file_and_ambiguity_is_named(save):
+    command("import_jokes", save("other.txt", "X\n\nY"))
+    ratings = save("r.csv", "1,1,-1\n")
+    with pytest.raises(UserError, match=r"abc.csv.*other.txt.*--jokes"):
+        command("import_ratings", ratings)
+    command("import_ratings", ratings, "--jokes", "other.txt")
+    ours = Joke.objects.get(text="Ours").pk
+    command("import_ratings", save("s.csv", f"1,{ours},-2\n"), "--jokes", "site")
+    assert ratings_by_text() == [[("Ours", -2)], [("X", -1)]]
+
+
+def test_an_import_that_dies_shows_nothing_and_is_cleared_away(save, monkeypatch):
+    monkeypatch.setattr(importing, "_sample", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        command("import_ratings", save("clean.csv", CLEAN))
+    assert (Rating.objects.count(), ratings_by_text()) == (3, [])
+    assert '"ratings": 0' in command("status", "--json")
+    tasks.tend()
+    assert not Rating.objects.exists()
+
+
+def test_a_zip_bomb_is_refused(save):
+    with pytest.raises(TooLargeError, match="unpacks to"):
+        command("import_ratings", save("bomb.zip", zipped({"r.csv": b"0" * 30_000_000})))
+
+
+def test_staff_preview_import_and_undo(save, curator):
+    with save("bad.csv", CLEAN + "3,4,1\n").open("rb") as file:
+        page = curator.post("/admin/transfer/import/add/", {"file": file, "holds": "ratings"}).url
+
+    def press(url, **fields):
+        curator.post(url, fields)
+        tasks.tend()
+        return curator.get(page).text
+
+    tasks.tend()
+    assert "unknown jokes: 1 (row 5)" in curator.get(page).text
+    assert "3 ratings by 2 raters" in press(page, do="preview", skip_bad_rows="on")
+    assert not Rater.objects.exists()
+    press(page, do="store")
+    assert ratings_by_text() == EXPECTED
+    assert not Import.objects.filter(upload__isnull=False).exists()
+
+    ratings, jokes = (
+        f"/admin/jokes/source/{each.pk}/change/" for each in Source.objects.order_by("-pk")
+    )
+    press(ratings, do="undo")
+    assert not Rater.objects.exists()
+    command("import_ratings", save("one.csv", "1,1,-1\n"))
+    press(jokes, do="undo")
+    assert set(Joke.objects.values_list("text", "status")) == {("Ours", "live"), ("A", "retired")}
