@@ -37,6 +37,9 @@ class Refusals:
             limit, words = (STAFF_BODY_LIMIT, "100 MB") if by_staff else (BODY_LIMIT, "64 KB")
             if int(length) > limit:
                 return refusal(request, TooLargeError.status, f"A request is limited to {words}.")
+        elif length:
+            # Left unread by an early error, it would make the server hang up on the client.
+            request.body  # noqa: B018
         if "%00" in request.META.get("QUERY_STRING", ""):  # PostgreSQL cannot hold one
             return refusal(request, 400, "The address contains a NUL character.")
         return self.get_response(request)

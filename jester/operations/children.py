@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 WEB_THREADS = 2  # each holds a database connection
 
 
-def web(host: str, port: str, workers: str, application: str = "jester.wsgi:application") -> None:
+def web(host: str, port: str, workers: str) -> None:
     from granian import Granian
     from granian.constants import Interfaces
     from granian.log import LogLevels
@@ -19,7 +19,7 @@ def web(host: str, port: str, workers: str, application: str = "jester.wsgi:appl
     with TemporaryDirectory(prefix="jester-metrics-") as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
         Granian(
-            application,
+            "jester.wsgi:application",
             address=host,
             port=int(port),
             interface=Interfaces.WSGI,

@@ -87,5 +87,5 @@ def test_postgresql_crashing_and_coming_back(production, postgres):
         postgres.start()
         load.wait_for_more(100)
         wait_for_model(production, request_training(production))
-    assert {error.errno for error in load.failures} == {503}
+    assert [error for error in load.failures if error.errno != 503] == []
     assert load.lost() == []

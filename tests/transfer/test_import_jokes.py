@@ -15,7 +15,7 @@ HTML_ONE = "<p>Q: Caf&eacute;, or\n tea; <i>which?</i><br>\nA: &ldquo;Yes&rdquo;
 HTML_TWO = "<p>If x &lt; y &amp; y &gt; z, laugh"
 SAVED_AS = {
     "clean.csv": f'id,text\n1,"{ONE}"\n2,"{TWO}"\n',
-    "titled.csv": f'\ufeffJokes\r\n\r\nVotes;JOKE TEXT;Joke ID\r\n3;"{ONE}";1\r\n;;\r\n4;{TWO};2\r\n',
+    "titled.csv": f'\ufeffJokes\r\n\r\nN;JOKE TEXT;Joke ID\r\n3;"{ONE}";1\r\n;;\r\n4;{TWO};2\r\n',
     "one column.csv": f'joke\n"{ONE}"\n{TWO}\n',
     "no header.csv": f'"{ONE}"\n"{TWO}"\n',
     "kaggle.tsv": f'1:\t"{ONE}"\n2:\t{TWO}\n',
