@@ -44,13 +44,14 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "jester.operations.metrics.measure_requests",
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
     "jester.core.middleware.content_security_policy",
+    "jester.core.middleware.Refusals",
+    "jester.serving.fast_lane.fast_lane",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "jester.core.middleware.Refusals",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "jester.ratings.cookies.send_visitor_cookie",
@@ -96,7 +97,7 @@ DATABASES["default"]["OPTIONS"] = (
         "init_command": "PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
     }
     if "sqlite" in DATABASES["default"]["ENGINE"]
-    else {"connect_timeout": 5, **DATABASES["default"].get("OPTIONS", {})}
+    else {"connect_timeout": 5, "prepare_threshold": 5, **DATABASES["default"].get("OPTIONS", {})}
 )
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 

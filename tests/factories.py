@@ -1,6 +1,8 @@
 import io
+from contextlib import contextmanager
 
 from django.core.management import call_command
+from django.db import connection
 from django.utils import timezone
 
 from jester.core.jobs import quietly
@@ -27,6 +29,19 @@ def rater_with(ratings, seconds_apart=10, **fields):
         for place, (joke_id, value) in enumerate(ratings.items())
     )
     return rater
+
+
+@contextmanager
+def statements():
+    """The first word of every statement that reaches the database."""
+    run = []
+
+    def note(execute, statement, *rest):
+        run.append(statement.split()[0])
+        return execute(statement, *rest)
+
+    with connection.execute_wrapper(note):
+        yield run
 
 
 def command(*arguments):

@@ -47,7 +47,7 @@ class LensKit(Peer):
 
 
 class Surprise(Peer):
-    """It cannot answer for a new rater, so it is trained on the test raters' visible ratings too."""
+    """It cannot answer for a new rater, so it also trains on the test raters' visible ratings."""
 
     def __init__(self, model: Any) -> None:
         self.model = model

@@ -1,12 +1,13 @@
 """The few things that SQLite and PostgreSQL do differently."""
 
 import fcntl
+import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
 
 import numpy as np
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 
 from recommender.arrays import Array
 
@@ -19,21 +20,34 @@ def is_sqlite() -> bool:
 
 
 @contextmanager
-def file_lock(name: str) -> Iterator[None]:
-    """An exclusive lock on a file beside the SQLite database."""
-    with Path(f"{connection.settings_dict['NAME']}-{name}").open("ab", buffering=0) as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+def file_lock(path: str) -> Iterator[None]:
+    descriptor = os.open(path, os.O_RDONLY | os.O_CREAT, 0o600)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
+    finally:
+        os.close(descriptor)
 
 
-@contextmanager
-def write_turn() -> Iterator[None]:
+def write_turn() -> AbstractContextManager[None]:
     """Queue for SQLite's one writer's place. Its own way, sleep and retry, starves some writers."""
-    if is_sqlite() and not connection.in_atomic_block:
-        with file_lock("turn"):
-            yield
-    else:
-        yield
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.vendor != "sqlite" or database.in_atomic_block:
+        return nullcontext()
+    return file_lock(f"{database.settings_dict['NAME']}-turn")
+
+
+def run_prepared(statement: str, parameters: Sequence[Any], writes: bool = False) -> list[Any]:
+    """For the rating path's statements, which PostgreSQL would take longer to plan than to run."""
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    if database.connection is None:
+        database.ensure_connection()
+    sqlite = database.vendor == "sqlite"
+    with database.wrap_database_errors:
+        raw = database.create_cursor() if sqlite else database.Database.Cursor(database.connection)
+        with write_turn() if writes and sqlite else nullcontext():
+            database.make_cursor(raw).execute(statement, parameters)
+        return [] if writes else list(raw.fetchall())
 
 
 @contextmanager

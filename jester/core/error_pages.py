@@ -8,7 +8,10 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-OUTAGES = (OperationalError, InterfaceError, OSError)
+from jester.core.errors import UnavailableError, UserError
+
+EXPECTED = (UserError, OperationalError, InterfaceError, OSError)
+UNAVAILABLE = "The database is unavailable or full, so this may not have been saved. Try again."
 TITLES = {
     403: "Not on the guest list",
     404: "A page walks into a bar…",
@@ -56,15 +59,18 @@ def locked_out(request: HttpRequest, *_: Any) -> HttpResponse:
     return refusal(request, 429, "Too many failed log-ins. Try again in 15 minutes.")
 
 
-def outage(request: HttpRequest, error: BaseException) -> HttpResponse:
-    logger.error("Storage failed", extra={"why": str(error)})
-    message = "The database is unavailable or full, so this may not have been saved. Try again."
-    response = refusal(request, 503, message)
-    response["Retry-After"] = 2
+def explain(request: HttpRequest, error: BaseException) -> HttpResponse:
+    """Answer one of the EXPECTED errors: the user's, or else an outage."""
+    if not isinstance(error, UserError):
+        logger.error("Storage failed", extra={"why": str(error)})
+        error = UnavailableError(UNAVAILABLE)
+    response = refusal(request, error.status, str(error))
+    if error.retry_after:
+        response["Retry-After"] = error.retry_after
     return response
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if isinstance(error := sys.exception(), OUTAGES):
-        return outage(request, error)
+    if isinstance(error := sys.exception(), EXPECTED):  # raised by middleware
+        return explain(request, error)
     return refusal(request, 500, "Something went wrong on our side. It has been logged.")

@@ -3,6 +3,7 @@
 
 class UserError(Exception):
     status = 422
+    retry_after = 0  # seconds
 
 
 class NotFoundError(UserError):
@@ -11,6 +12,11 @@ class NotFoundError(UserError):
 
 class TooLargeError(UserError):
     status = 413
+
+
+class UnavailableError(UserError):
+    status = 503
+    retry_after = 2
 
 
 class TooManyRequestsError(UserError):

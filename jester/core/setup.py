@@ -16,7 +16,7 @@ SET_UP_LOCK = 0x4A657374  # any number, the same in every process
 @contextmanager
 def set_up_lock() -> Iterator[None]:
     if is_sqlite():
-        with file_lock("setup"):
+        with file_lock(f"{connection.settings_dict['NAME']}-setup"):
             yield
         return
     with connection.cursor() as cursor:

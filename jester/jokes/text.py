@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 MAX_LENGTH = 4000
 NEAR_DUPLICATE = 0.6  # the share of their words that two jokes have in common
@@ -24,6 +25,7 @@ def key_of(text: str) -> str:
     return "j" + hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
+@lru_cache(maxsize=1024)
 def opening(text: str, length: int = 60) -> str:
     flat = " ".join(text.split())
     return flat if len(flat) <= length else flat[:length].rsplit(" ", 1)[0].rstrip(",.;:") + "…"

@@ -12,9 +12,13 @@ TOKEN_LENGTH = len(new_token())
 TO_SEND = "jester.cookie_to_send"
 
 
+def cookie_of(request: HttpRequest) -> str:
+    return request.COOKIES.get(settings.VISITOR_COOKIE_NAME, "")
+
+
 def token_of(request: HttpRequest) -> str:
     """The browser's token. A new one costs no write: it means nothing until the first rating."""
-    token = request.META.get(TO_SEND) or request.COOKIES.get(settings.VISITOR_COOKIE_NAME, "")
+    token = request.META.get(TO_SEND) or cookie_of(request)
     return token if len(token) == TOKEN_LENGTH else replace_token(request)
 
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 
-from jester.core.database import write_turn
+from jester.core.database import run_prepared, write_turn
 from jester.core.errors import NotFoundError, UserError
 from jester.core.models import Site
 from jester.ratings.models import SCALE, STEPS, Rater, Rating, Token, microseconds
@@ -46,11 +46,6 @@ class Visitor:
     def ratings(self) -> dict[int, float]:
         return {joke: value / STEPS for joke, value in self.answers.items() if value is not None}
 
-    def without(self, joke_id: int) -> "Visitor":
-        answers = self.answers.copy()
-        answers.pop(joke_id, None)
-        return Visitor(self.rater_id, self.gauge_set_id, answers, self.offers)
-
 
 class Answer(NamedTuple):
     value: int | None
@@ -84,10 +79,7 @@ def find_by_id(rater_id: int) -> Visitor | None:
 
 
 def _read(query: str, key: str | int) -> Visitor | None:
-    with connection.cursor() as cursor:
-        cursor.execute(query, [key])
-        rows = cursor.fetchall()
-    if not rows:
+    if not (rows := run_prepared(query, [key])):
         return None
     jokes, values, next_jokes, next_reasons, rater_ids, gauge_set_ids = zip(*rows, strict=True)
     answers = {} if jokes[0] is None else dict(zip(jokes, values, strict=True))
@@ -109,8 +101,7 @@ def create_rater(token: str, gauge_set_id: int | None, user_id: int | None = Non
 def store_answer(visitor: Visitor, joke_id: int, answer: Answer) -> None:
     """Durable once this returns."""
     try:
-        with write_turn(), connection.cursor() as cursor:
-            cursor.execute(WRITE, [visitor.rater_id, joke_id, microseconds(), *answer])
+        run_prepared(WRITE, [visitor.rater_id, joke_id, microseconds(), *answer], writes=True)
     except IntegrityError:
         raise NotFoundError("That joke or rater has just been deleted.") from None
 

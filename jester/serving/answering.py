@@ -12,6 +12,7 @@ from jester.training.live import Live, current
 
 class Outcome(NamedTuple):
     answer: Answer
+    because_of: int | None
     next: Offer | None
 
 
@@ -29,15 +30,15 @@ def answer(live: Live, visitor: Visitor, joke_id: int, value: int | None) -> Out
     """Store a rating in hundredths, or with None a skip, and choose the next joke."""
     earlier = visitor.answers.pop(joke_id, None)
     reason = _reason(live, visitor, joke_id)
-    predicted = live.model_for(visitor.rater_id).predict(visitor.answers, joke_id)
-    baseline = live.popularity.predict({}, joke_id)
+    predicted, because_of = live.model_for(visitor.rater_id).forecast(visitor.answers, joke_id)
+    baseline = live.popular_ratings.get(joke_id)
 
     visitor.answers[joke_id] = earlier if value is None else value
     offer = next_offer(live, visitor)
     offered = (offer.joke.id, offer.reason.value) if offer else (None, None)
     given = Answer(value, reason, predicted, baseline, *offered)
     store_answer(visitor, joke_id, given)
-    return Outcome(given, offer)
+    return Outcome(given, because_of, offer)
 
 
 def _reason(live: Live, visitor: Visitor, joke_id: int) -> int:

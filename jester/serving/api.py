@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any, Literal
 
-import orjson
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI, Path, Query
 from ninja.errors import AuthenticationError, ValidationError
@@ -16,6 +15,7 @@ from jester.ratings.models import SCALE
 from jester.ratings.visitors import Visitor
 from jester.serving import answering, choosing
 from jester.serving.choosing import Offer
+from jester.serving.replies import reply
 from jester.training.live import current
 
 JokeId = Annotated[int, Field(strict=True, ge=1, lt=2**31)]
@@ -86,26 +86,26 @@ def invalid(request: HttpRequest, error: Any) -> HttpResponse:
     return refusal(request, 422, "; ".join(faults))
 
 
-def replies(success: type[BaseModel] | None, status: int = 200) -> dict[Any, Any]:
+def statuses(success: type[BaseModel] | None, status: int = 200) -> dict[Any, Any]:
     return {status: success, frozenset({400, 401, 404, 413, 422, 429, 503}): Problem}
-
-
-def reply(**fields: Any) -> HttpResponse:
-    headers = {"Content-Type": "application/json", "Cache-Control": "no-store"}
-    return HttpResponse(orjson.dumps(fields), headers=headers)
 
 
 def reply_with(offer: Offer | None, **fields: Any) -> HttpResponse:
     return reply(**fields, next=offer and offer.joke.public() | {"reason": offer.reason.label})
 
 
-def answer(request: RaterRequest, joke_id: int, value: int | None) -> HttpResponse:
+def answer(
+    request: HttpRequest, visitor: Visitor, joke_id: int, value: float | None
+) -> HttpResponse:
     limits.RATINGS.spend(request)
-    live = answering.live_knowing(joke_id)
-    return reply_with(answering.answer(live, request.auth, joke_id, value).next)
+    live, given = (
+        answering.live_knowing(joke_id),
+        None if value is None else visitors.hundredths(value),
+    )
+    return reply_with(answering.answer(live, visitor, joke_id, given).next)
 
 
-@api.post("/raters", auth=None, response=replies(NewRater))
+@api.post("/raters", auth=None, response=statuses(NewRater))
 def create_rater(request: HttpRequest) -> HttpResponse:
     """Start as a new rater, and get a token and the first joke."""
     limits.NEW_RATERS.spend(request)
@@ -114,25 +114,25 @@ def create_rater(request: HttpRequest) -> HttpResponse:
     return reply_with(choosing.next_offer(live, visitor), token=token)
 
 
-@api.get("/next", response=replies(Next))
+@api.get("/next", response=statuses(Next))
 def next_joke(request: RaterRequest) -> HttpResponse:
     """Get the joke to rate next. Asking changes nothing."""
     return reply_with(choosing.next_offer(current(), request.auth))
 
 
-@api.post("/ratings", response=replies(Next))
+@api.post("/ratings", response=statuses(Next))
 def rate(request: RaterRequest, rating: Rating) -> HttpResponse:
     """Rate a joke, or change its rating, and get the next one. Safe to repeat."""
-    return answer(request, rating.joke, visitors.hundredths(rating.value))
+    return answer(request, request.auth, rating.joke, rating.value)
 
 
-@api.get("/ratings", response=replies(Ratings))
+@api.get("/ratings", response=statuses(Ratings))
 def list_ratings(request: RaterRequest) -> HttpResponse:
     """List your ratings, oldest first."""
     return reply(items=[{"joke": joke, "value": n} for joke, n in request.auth.ratings.items()])
 
 
-@api.delete("/ratings/{int:joke}", response=replies(Next))
+@api.delete("/ratings/{int:joke}", response=statuses(Next))
 def delete_rating(request: RaterRequest, joke: Path[int]) -> HttpResponse:
     """Remove your rating or skip of a joke, so that it may be served again. Safe to repeat."""
     limits.RATINGS.spend(request)
@@ -140,20 +140,20 @@ def delete_rating(request: RaterRequest, joke: Path[int]) -> HttpResponse:
     return reply_with(choosing.next_offer(current(), request.auth))
 
 
-@api.post("/skips", response=replies(Next))
+@api.post("/skips", response=statuses(Next))
 def skip(request: RaterRequest, skip: Skip) -> HttpResponse:
     """Skip a joke for good, and get the next one. A rating of it is left as it is."""
-    return answer(request, skip.joke, None)
+    return answer(request, request.auth, skip.joke, None)
 
 
-@api.post("/undo", response=replies(Next))
+@api.post("/undo", response=statuses(Next))
 def undo(request: RaterRequest) -> HttpResponse:
     """Take back your latest rating or skip, and get that joke again."""
     limits.RATINGS.spend(request)
     return reply_with(answering.undo(current(), request.auth))
 
 
-@api.get("/recommendations", response=replies(Jokes))
+@api.get("/recommendations", response=statuses(Jokes))
 def recommend(
     request: RaterRequest, limit: Query[Annotated[int, Field(ge=1, le=1000)]] = 10
 ) -> HttpResponse:
@@ -162,7 +162,7 @@ def recommend(
     return reply(items=[joke.public() for joke in jokes])
 
 
-@api.delete("/raters/me", response=replies(None, 204))
+@api.delete("/raters/me", response=statuses(None, 204))
 def delete_rater(request: RaterRequest) -> HttpResponse:
     """Delete yourself and all your ratings."""
     accounts.erase(request.auth)

@@ -50,8 +50,10 @@ class Live:
         return Predictor(self.bundle.guide, self.catalogue)
 
     @cached_property
-    def popularity(self) -> Predictor[Algorithm]:
-        return Predictor(self.bundle.popularity, self.catalogue)
+    def popular_ratings(self) -> dict[int, int | None]:
+        """What plain popularity predicts for each joke, whoever is asking."""
+        popularity = Predictor(self.bundle.popularity, self.catalogue)
+        return {joke_id: popularity.forecast({}, joke_id).value for joke_id in popularity.joke_ids}
 
     @cached_property
     def challenger(self) -> Predictor[Algorithm]:

@@ -95,9 +95,10 @@ class AdaptiveEigentaste(Eigentaste):
     def estimate(self, items: Array, values: Array) -> Array:
         return self._corrected(self.table(items, values), items, values)
 
-    def contributions(self, items: Array, values: Array, item: int) -> Array:
-        """How far each of the rater's ratings moved the prediction for `item` from their table."""
-        return self.gaussian_.contributions(items, values - self.table(items, values)[items], item)
+    def explain(self, items: Array, values: Array, item: int) -> tuple[float, Array]:
+        """The table's entry for `item`, and what each rating adds to it to make the estimate."""
+        table = self.table(items, values)
+        return table[item], self.gaussian_.contributions(items, values - table.take(items), item)
 
     def correlations(self, rows: Array, columns: Array) -> Array:
         """Between the ratings of items: what the cells explain, and the residuals on top."""

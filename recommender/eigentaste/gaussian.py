@@ -52,8 +52,9 @@ class Gaussian:
 
     def contributions(self, rated: Array, residuals: Array, item: int) -> Array:
         """Each rating's share of one item's expected residual. They add up to it."""
-        weighted = self._weighted[rated]
-        return np.asarray(weighted @ self._solve(rated, weighted, self.loadings[item]) * residuals)
+        weighted = self._weighted.take(rated, axis=0)
+        gains = weighted.dot(self._solve(rated, weighted, self.loadings[item]))
+        return np.asarray(gains * residuals)
 
     def uncertainty(self, rated: Array) -> Array:
         """The standard deviation left in every item."""

@@ -95,6 +95,12 @@ def test_ratings_after_the_gauge_count_and_a_skipped_gauge_joke_is_estimated(peo
     assert len({model.cell(*row) for row in dense(rows).rows()}) == 2
 
 
+def test_an_explanation_adds_up_to_the_estimate(people):
+    model, row = AdaptiveEigentaste(gauge=GAUGE).fit(people[0]), next(people[1].rows())
+    entry, lifts = model.explain(*row, 9)
+    assert entry + lifts.sum() == pytest.approx(model.estimate(*row)[9])
+
+
 def test_a_gauge_outside_the_items_is_named(people):
     with pytest.raises(ValueError, match="gauge"):
         Eigentaste(gauge=np.array([1, 24])).fit(people[0])

@@ -8,6 +8,7 @@ from jester.jokes import gauge_sets
 from jester.jokes.models import Joke, Status
 from jester.ratings.models import Rater, Rating, Reason
 from jester.training import live
+from tests.factories import statements
 from tests.harness.api import ApiVisitor
 
 
@@ -95,11 +96,12 @@ def test_an_unknown_joke_a_bad_token_and_a_bad_body_are_refused(visitor, client)
         assert reply.status_code == 400
 
 
-def test_a_rating_takes_two_queries(trained, visitor, django_assert_num_queries, monkeypatch):
+def test_a_rating_takes_two_queries(trained, visitor, monkeypatch):
     monkeypatch.setattr(live, "POLL_SECONDS", 1e9)
     for _ in range(20):
-        with django_assert_num_queries(2):
+        with statements() as run:
             visitor.rate(1)
+        assert run == ["SELECT", "INSERT"]
 
 
 @pytest.mark.slow

@@ -7,6 +7,7 @@ from jester.jokes.gauge_sets import active_gauge_set
 from jester.jokes.models import Joke, Status
 from jester.ratings.models import Rater, Rating
 from jester.training import live
+from tests.factories import statements
 
 JSON = {"Accept": "application/json"}
 
@@ -53,17 +54,28 @@ def test_a_bad_value_stores_nothing(jokes, client, value):
     assert not Rater.objects.exists()
 
 
-def test_a_form_from_another_site_is_refused(jokes):
-    reply = Client(enforce_csrf_checks=True).post("/rate/", {"joke": first_joke(), "value": 1})
-    assert (reply.status_code, "Reload the page" in reply.text) == (403, True)
+def test_only_our_own_page_can_rate_for_a_visitor(jokes):
+    browser = Client(enforce_csrf_checks=True)
+    browser.get("/rate/")
+
+    def rate(joke, token):
+        body, kind = f"joke={joke.pk}&value=1", "application/x-www-form-urlencoded"
+        return browser.post("/rate/", body, kind, headers=JSON | {"X-CSRFToken": token})
+
+    own = browser.cookies["csrftoken"].value
+    assert [rate(joke, own).status_code for joke in jokes[:2]] == [200, 200]
+    for forged in ("", "x" * 32):
+        assert "Reload the page" in rate(jokes[2], forged).json()["detail"]
+    assert Rating.objects.count() == 2
 
 
-def test_a_rating_takes_two_queries(trained, client, django_assert_num_queries, monkeypatch):
+def test_a_rating_takes_two_queries(trained, client, monkeypatch):
     monkeypatch.setattr(live, "POLL_SECONDS", 1e9)
     state = post(client, joke=first_joke(), value=1).json()
     for _ in range(20):
-        with django_assert_num_queries(2):
+        with statements() as run:
             state = post(client, joke=state["joke"]["id"], value=1).json()
+        assert run == ["SELECT", "INSERT"]
 
 
 def test_a_site_with_no_jokes_says_so(db, client):

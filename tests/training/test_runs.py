@@ -198,4 +198,4 @@ def test_an_svd_model_takes_in_new_raters_and_jokes_between_trainings(jokes):
     assert serving() == training.pk
     assert model.item_ids_[-1] == new.pk
     assert rater.pk - 1 in model.rater_ids_ or rater.pk in model.rater_ids_
-    assert live.current().model.predict({jokes[0].pk: 100}, new.pk) is not None
+    assert live.current().model.forecast({jokes[0].pk: 100}, new.pk).value is not None

@@ -1,8 +1,8 @@
 """The rating page. Its form is posted by rate.js, which asks for JSON, or by the browser itself."""
 
+from collections.abc import Mapping
 from typing import Any
 
-import orjson
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -18,6 +18,7 @@ from jester.ratings.visitors import Answer, Visitor
 from jester.serving import answering
 from jester.serving.choosing import Offer, gauge_progress, next_offer
 from jester.serving.explaining import feedback
+from jester.serving.replies import reply
 from jester.serving.views.visiting import owner_mark, personal
 from jester.training.live import Live, current
 
@@ -28,7 +29,7 @@ RETURN_PAGES = {"history", "joke"}
 @personal
 def rate(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     if request.method == "POST":
-        return _take_answer(request, visitor)
+        return take_answer(request, visitor, request.POST.dict())
     live = current()
     renew_token(request)
     state = _state(live, visitor, next_offer(live, visitor))
@@ -37,8 +38,8 @@ def rate(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     return render(request, "visitor/rate.html", {**state, "owner": owner_mark(request)})
 
 
-def _take_answer(request: HttpRequest, visitor: Visitor) -> HttpResponse:
-    action, joke_id, value = _parse(request)
+def take_answer(request: HttpRequest, visitor: Visitor, form: Mapping[str, Any]) -> HttpResponse:
+    action, joke_id, value = _parse(form)
     limits.RATINGS.spend(request)
     live, told = answering.live_knowing(joke_id), None
     if action == "undo":
@@ -49,16 +50,14 @@ def _take_answer(request: HttpRequest, visitor: Visitor) -> HttpResponse:
             visitor = visitors.create_rater(
                 token_of(request), visitor.gauge_set_id, request.user.pk
             )
-        answer, offer = answering.answer(live, visitor, joke_id, value)
-        told = feedback(live, visitor, joke_id, answer)
+        answer, because_of, offer = answering.answer(live, visitor, joke_id, value)
+        told = feedback(live, visitor, answer, because_of)
     if wants_json(request):
-        state = _state(live, visitor, offer) | {"feedback": told}
-        return HttpResponse(orjson.dumps(state), content_type="application/json")
+        return reply(**_state(live, visitor, offer), feedback=told)
     return _redirect(request, joke_id, stored=told is not None)
 
 
-def _parse(request: HttpRequest) -> tuple[str, int, int | None]:
-    form = request.POST
+def _parse(form: Mapping[str, Any]) -> tuple[str, int, int | None]:
     action = form.get("action", "rate")
     try:
         joke_id = int(form.get("joke", ""))
@@ -92,7 +91,9 @@ def _state(live: Live, visitor: Visitor, offer: Offer | None) -> dict[str, Any]:
 
 
 def _stored_feedback(live: Live, visitor: Visitor) -> dict[str, str] | None:
-    latest = Rating.objects.filter(pk=(visitor.rater_id or 0, next(reversed(visitor.answers), 0)))
-    for row in latest:
-        return feedback(live, visitor, row.joke_id, Answer(row.value, row.reason, row.predicted))
-    return None
+    *earlier, latest = visitor.answers or [0]
+    if not (row := Rating.objects.filter(pk=(visitor.rater_id or 0, latest)).first()):
+        return None
+    before = {joke_id: visitor.answers[joke_id] for joke_id in earlier}
+    because_of = live.model_for(visitor.rater_id).forecast(before, latest).because_of
+    return feedback(live, visitor, Answer(row.value, row.reason, row.predicted), because_of)
