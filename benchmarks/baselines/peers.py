@@ -68,7 +68,4 @@ class Surprise(Peer):
 
     def estimate(self, items: Array, values: Array) -> Array:
         rater = self.rater_of[items.tobytes() + values.tobytes()]
-        estimates = np.zeros(self.n_items_)
-        for item in set(range(self.n_items_)) - set(items.tolist()):
-            estimates[item] = self.model.predict(rater, item).est
-        return estimates
+        return np.array([self.model.predict(rater, item).est for item in range(self.n_items_)])

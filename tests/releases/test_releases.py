@@ -1,0 +1,43 @@
+"""What each release stored opens whole."""
+
+import gzip
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from recommender import Algorithm
+from tests.harness.processes import RunningSite
+from tests.releases.contents import contents, newcomers
+
+RELEASES = ["1.0.0"]
+
+
+@pytest.fixture(params=RELEASES)
+def folder(request):
+    return Path(__file__).parent / request.param
+
+
+@pytest.fixture
+def expected(folder):
+    return json.loads((folder / "expected.json").read_text())
+
+
+def test_its_database(folder, expected, tmp_path):
+    (tmp_path / "data").mkdir()
+    database = gzip.decompress((folder / "jester.sqlite3.gz").read_bytes())
+    (tmp_path / "data/jester.sqlite3").write_bytes(database)
+    with RunningSite(tmp_path) as site:
+        assert contents(site, expected["token"]) == expected["site"]
+
+
+def test_its_backup(folder, expected, site):
+    site.run("restore", folder / "site.backup")
+    assert contents(site, expected["token"]) == expected["site"]
+
+
+def test_its_models(folder, expected):
+    for name, predictions in expected["predictions"].items():
+        model = Algorithm.load(folder / f"{name}.npz")
+        np.testing.assert_allclose(model.predict(newcomers()), predictions, atol=1e-4)
