@@ -1,5 +1,6 @@
 """The `jester` command: Django's commands, on a database that is set up first."""
 
+import io
 import os
 import sys
 
@@ -15,6 +16,8 @@ WITHOUT_SET_UP = {"makemigrations", "migrate", "showmigrations", "sqlmigrate"}
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "jester.settings"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # jokes outrun some terminals' alphabets
     arguments = sys.argv[1:]
     if "--demo" in arguments:  # it chooses the database, so the settings must know first
         os.environ["JESTER_DEMO"] = "on"

@@ -15,7 +15,7 @@ COMMON_WORDS = frozenset(
 
 
 def tidy(text: str) -> str:
-    text = unicodedata.normalize("NFC", CONTROL_CHARACTERS.sub("", text))
+    text = unicodedata.normalize("NFC", CONTROL_CHARACTERS.sub("", text).replace("\xa0", " "))
     lines = "\n".join(line.rstrip() for line in text.splitlines())
     return re.sub(r"\n{3,}", "\n\n", lines).strip()
 

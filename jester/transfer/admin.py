@@ -18,7 +18,7 @@ from jester.core.staff import PageAdmin, Pressed, admin_url, button
 from jester.jokes.models import Source
 from jester.transfer import exporting
 from jester.transfer.models import Import
-from jester.transfer.options import HELP, LAYOUTS, Options
+from jester.transfer.options import CASES, HELP, LAYOUTS, Options
 
 IMPORT = "transfer.add_import"
 EXPORTS: dict[str, tuple[str, Callable[[], Iterator[bytes]]]] = {
@@ -35,6 +35,7 @@ class OptionsForm(forms.Form):
     scale = forms.RegexField(r"^-?\d+(\.\d+)? +-?\d+(\.\d+)?$")
     layout = forms.ChoiceField(choices=[("", "Work it out"), *zip(LAYOUTS, LAYOUTS, strict=True)])
     columns = forms.CharField()
+    case = forms.ChoiceField(choices=[("", "Ask"), *zip(CASES, CASES, strict=True)])
     jokes = forms.CharField()
     part = forms.CharField()
     encoding = forms.CharField()

@@ -1,4 +1,4 @@
-"""Turning either layout into one row per rating: its row number, rater, joke and value."""
+"""Turning either layout into one row per rating: its row, rater, joke, text and value."""
 
 from collections.abc import Iterator
 
@@ -36,7 +36,8 @@ def without(frame: pl.DataFrame, wrong: pl.Expr, what: str, problems: Problems) 
     is_wrong = frame.select(wrong).to_series()
     if not is_wrong.any():
         return frame
-    problems.add(what, frame["row"].filter(is_wrong).to_numpy())
+    faulty = frame.filter(is_wrong)
+    problems.add(what, faulty["row"].to_numpy(), faulty["text"][0] if "text" in faulty else "")
     return frame.filter(~is_wrong)
 
 
@@ -57,8 +58,8 @@ def _from_rows(frame: pl.DataFrame, layout: RowsLayout) -> pl.DataFrame:
     joke = _id(layout.joke)
     if layout.key is not None:
         joke = joke + KEY_MARK + pl.col(str(layout.key))
-    value = _numbers(frame[str(layout.rating)])
-    return frame.select("row", rater=_id(layout.rater), joke=joke, value=value)
+    text = frame[str(layout.rating)]
+    return frame.select("row", rater=_id(layout.rater), joke=joke, text=text, value=_numbers(text))
 
 
 def _from_matrix(frame: pl.DataFrame, layout: MatrixLayout, raters_so_far: int) -> pl.DataFrame:
@@ -71,4 +72,4 @@ def _from_matrix(frame: pl.DataFrame, layout: MatrixLayout, raters_so_far: int) 
     if layout.is_jester:
         cells = cells.filter(pl.col("value").ne_missing(JESTER_BLANK))
     joke = pl.col("variable").replace_strict(labels, return_dtype=pl.String)
-    return cells.select("row", "rater", "value", joke=joke).sort("row", maintain_order=True)
+    return cells.select("row", "rater", "text", "value", joke=joke).sort("row", maintain_order=True)

@@ -220,7 +220,8 @@ def _columns(name: str, rows: list[Row]) -> tuple[int, dict[str, int], int]:
         return place + 1, _places(rows[place]), len(rows[place])
     if _ids_beside_text(rows):
         skip = next(n for n, row in enumerate(rows) if filled(row) > 1 and re.search(r"\d", row[0]))
-        if not any(NUMBER.fullmatch(row[1]) for row in rows[skip : skip + 3] if len(row) > 1):
+        second = [row[1] for row in rows[: skip + 3] if len(row) > 1]
+        if not any(NUMBER.fullmatch(cell) or name_of(cell) in HEADINGS["topic"] for cell in second):
             return skip, {"id": 0, "text": 1}, 2
     if any(filled(row[1:]) for row in rows):
         raise UserError(f'{name} has several columns, but none is headed "text" or "joke".')

@@ -14,7 +14,9 @@ HEADINGS = {
     "joke": re.compile(r"(joke|item|movie)(id|number|no)?|[ij]id"),
     "rating": re.compile(r"rating|value|score|stars"),
 }
-ANY_ID_HEADING = re.compile(rf"({PEOPLE})?(id|name|number|no)?|uid|email(address)?")
+ANY_ID_HEADING = re.compile(
+    rf"({PEOPLE})?(id|name|number|no)?|uid|email(address)?|time(stamp)?|date"
+)
 NUMBERED_JOKE = re.compile(r"(?:joke|item|question|j|q)?[ _#.-]*0*(\d+)", re.IGNORECASE)
 NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 BLANKS = ["", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none"]
@@ -59,7 +61,7 @@ def detect(name: str, head: list[Row], options: Options, is_joke: IsJoke) -> Lay
                 return layout
     start = _first_row(name, head)
     first, body = head[start], [row for row in head[start:] if filled(row)]
-    width = max(max(place for place, cell in enumerate(row) if cell) + 1 for row in body)
+    width = max(len(_trimmed(row)) for row in body)
     if options.columns:
         return _stated_columns(options.columns, first, start, width)
     has_header = _is_header(first)
@@ -69,7 +71,9 @@ def detect(name: str, head: list[Row], options: Options, is_joke: IsJoke) -> Lay
         return RowsLayout(skip, max(_usual_width(data), 3), 0, 1, 2)
     if options.layout == "jester" or (not options.layout and _counts_come_first(first, data)):
         width = max(width, *map(len, body))
-        return MatrixLayout(skip, width, {n: str(n) for n in range(1, width)}, is_jester=True)
+        headed = has_header and all(map(NUMBERED_JOKE.fullmatch, first[1:]))
+        labels = first[1:] if headed else map(str, range(1, width))
+        return MatrixLayout(skip, width, dict(enumerate(labels, 1)), is_jester=True)
     if has_header:
         return _headed_matrix(name, first, data, skip, is_joke)
     if options.layout == "matrix":
@@ -106,7 +110,7 @@ def _stated_columns(columns: str, first: Row, start: int, width: int) -> RowsLay
     if any(roles.count(role) != 1 for role in HEADINGS):
         raise UserError("--columns needs rater, joke and rating once each, and - for any other.")
     rater, joke, rating = map(roles.index, HEADINGS)
-    has_header = rating < len(first) and not NUMBER.fullmatch(first[rating])
+    has_header = filled(first) > 2 and not any(map(NUMBER.fullmatch, first))
     return RowsLayout(start + has_header, max(width, len(roles)), rater, joke, rating)
 
 
@@ -116,13 +120,17 @@ def _usual_width(rows: list[Row]) -> int:
 
 
 def _first_row(name: str, head: list[Row]) -> int:
-    """Past empty rows, and titles: rows with no number that are narrower than the table."""
-    width = _usual_width([row for row in head if filled(row) > 1][-50:])
+    """Past empty rows, and titles: rows of words that do not span the table."""
+    width = _usual_width([_trimmed(row) for row in head if filled(row) > 1][-50:])
     for place, row in enumerate(head):
-        has_number = any(map(NUMBER.fullmatch, row))
-        if filled(row) > 1 and (len(row) >= width or (has_number and NUMBER.fullmatch(row[0]))):
+        spans = len(row) >= width and (2 * filled(row) > width or any(map(NUMBER.fullmatch, row)))
+        if filled(row) > 1 and (spans or NUMBER.fullmatch(row[0])):
             return place
     raise UserError(f"{name} holds no table: no row has two cells or more.")
+
+
+def _trimmed(row: Row) -> Row:
+    return row[: max(place for place, cell in enumerate(row) if cell) + 1]
 
 
 def _is_value(cell: str) -> bool:
@@ -130,11 +138,14 @@ def _is_value(cell: str) -> bool:
 
 
 def _is_header(row: Row) -> bool:
+    """One bad cell must not pass a row of ratings off as a header, which would drop it unseen."""
+    if NUMBER.fullmatch(row[0]):
+        return False
     if ANY_ID_HEADING.fullmatch(name_of(row[0])) and (row[0] or all(map(str.isdigit, row[1:]))):
         return True
+    words = [not _is_value(cell) for cell in row[1:] if cell]
     # Where ratings have a row each, the ids may be words and a fourth column a date.
-    values = row[2:3] if len(row) in (3, 4) else row[1:]
-    return not all(map(_is_value, values))
+    return all(words[:2]) if len(words) <= 3 else sum(words) > len(words) / 2
 
 
 def _are_triples(rows: list[Row]) -> bool:
@@ -143,7 +154,8 @@ def _are_triples(rows: list[Row]) -> bool:
             return False
         return len(row) == 3 or not NUMBER.fullmatch(row[3]) or len(row[3]) > 7  # a time
 
-    return sum(map(fits, rows)) > len(rows) / 2 and not (len(rows) > 3 and _counted(rows) == 1)
+    fitting = sum(fits(_trimmed(row)) for row in rows)
+    return fitting > len(rows) / 2 and not (len(rows) > 3 and _counted(rows) == 1)
 
 
 def _is_id_number(cell: str) -> bool:
@@ -162,7 +174,7 @@ def _counted(rows: list[Row]) -> float:
 
 def _counts_come_first(first: Row, rows: list[Row]) -> bool:
     named_as_id = bool(first[0] and ANY_ID_HEADING.fullmatch(name_of(first[0])))
-    return _counted(rows) >= (1 if named_as_id else 0.8) and (len(rows) > 2 or not named_as_id)
+    return _counted(rows) >= (1 if named_as_id else 0.6) and (len(rows) > 2 or not named_as_id)
 
 
 def _headed_matrix(name: str, header: Row, rows: list[Row], skip: int, is_joke: IsJoke) -> Layout:
@@ -173,7 +185,10 @@ def _headed_matrix(name: str, header: Row, rows: list[Row], skip: int, is_joke: 
     ids = ids or [n for n, cell in enumerate(header) if name_of(cell) == "id"]
 
     def holds_joke(place: int, heading: str) -> bool:
-        if not heading or ANY_ID_HEADING.fullmatch(name_of(heading) or "?"):
+        plain = name_of(heading) or "?"
+        if not heading or any(
+            each.fullmatch(plain) for each in [ANY_ID_HEADING, *HEADINGS.values()]
+        ):
             return False
         if NUMBERED_JOKE.fullmatch(heading) or (is_joke and is_joke(heading)):
             return True
@@ -181,7 +196,7 @@ def _headed_matrix(name: str, header: Row, rows: list[Row], skip: int, is_joke: 
         return numeric and (is_joke is None or len(heading) >= JOKE_TEXT_LENGTH)
 
     jokes = {place: heading for place, heading in enumerate(header) if holds_joke(place, heading)}
-    if not jokes or any(HEADINGS["rating"].fullmatch(name_of(cell)) for cell in header):
+    if not jokes:
         raise UserError(
             f"{name} has the headings {', '.join(header[:8])}, which are neither rater, joke and "
             "rating, nor jokes' ids or texts. Name its columns, as in --columns rater,joke,rating."

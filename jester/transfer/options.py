@@ -13,8 +13,10 @@ HELP = {
     "scale": "the file's lowest and highest rating, such as 1 5",
     "layout": "rows: a rating per row; matrix: a rater per row; jester: a matrix with counts first",
     "columns": "what each column holds, in order, such as joke,-,rater,rating",
+    "case": "whether raters Ann and ann are one person (ignore) or two (keep)",
     "jokes": "whose joke ids the file uses: the name of an imported jokes file, or site",
 }
+CASES = ["ignore", "keep"]
 LAYOUTS = ["rows", "matrix", "jester"]
 
 
@@ -26,6 +28,7 @@ class Options:
     scale: list[float] | None = None
     layout: str = ""
     columns: str = ""
+    case: str = ""
     jokes: str = ""
 
     def __post_init__(self) -> None:
@@ -50,3 +53,4 @@ def add_ratings_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--scale", type=float, nargs=2, metavar=("LOW", "HIGH"), help=HELP["scale"])
     parser.add_argument("--layout", choices=LAYOUTS, help=HELP["layout"])
     parser.add_argument("--columns", help=HELP["columns"])
+    parser.add_argument("--case", choices=CASES, help=HELP["case"])

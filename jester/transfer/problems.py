@@ -15,9 +15,11 @@ class Problems:
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
         self._rows: dict[str, list[int]] = {}
+        self._examples: dict[str, str] = {}
 
-    def add(self, what: str, rows: Sequence[int] | Array) -> None:
+    def add(self, what: str, rows: Sequence[int] | Array, example: str = "") -> None:
         if len(rows):
+            self._examples.setdefault(what, example and f", such as {example[:40]!r}")
             self._counts[what] += len(rows)
             first = np.unique(rows)[: SHOWN_ROWS + 1].tolist()
             self._rows[what] = sorted({*self._rows.get(what, []), *first})[: SHOWN_ROWS + 1]
@@ -26,6 +28,7 @@ class Problems:
         return [
             f"{what}: {self._counts[what]:,} ({'row' if len(rows) == 1 else 'rows'} "
             f"{', '.join(map(str, rows[:SHOWN_ROWS]))}{', …' * (len(rows) > SHOWN_ROWS)})"
+            f"{self._examples[what]}"
             for what, rows in self._rows.items()
         ]
 

@@ -3,6 +3,7 @@
 import hashlib
 import zlib
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import Protocol
 
 import numpy as np
@@ -12,7 +13,7 @@ from jester.core.errors import TooLargeError, UserError
 from jester.core.jobs import Progress
 from jester.core.spool import Spool
 from jester.ratings.models import SCALE, STEPS
-from jester.transfer.cells import read_cells, without
+from jester.transfer.cells import KEY_MARK, read_cells, without
 from jester.transfer.files import File, unzipped
 from jester.transfer.layouts import IsJoke, Layout, MatrixLayout, RowsLayout, detect
 from jester.transfer.options import Options
@@ -60,6 +61,8 @@ class StagedRatings:
             table = open_table(inner, options, RATINGS_HINT)
             layout = detect(file.name, table.head, options, finder.is_joke)
             self._read(read_cells(table, layout, self._problems), layout, options, report)
+        if not options.case:
+            self._refuse_raters_who_differ_in_case()
         self.joke_labels = list(self._jokes)
         found, whose = finder.find(self.joke_labels)
         self.joke_ids = np.unique(found[found != UNKNOWN])
@@ -84,6 +87,8 @@ class StagedRatings:
             frame = without(
                 frame, ~pl.col("value").is_between(low, high), off_scale, self._problems
             )
+            if options.case == "ignore":
+                frame = frame.with_columns(pl.col("rater").str.to_lowercase())
             values = frame["value"].to_numpy()
             count += len(values)
             star_like = star_like and bool(((values >= 0) & (values * 2 % 1 == 0)).all())
@@ -99,9 +104,19 @@ class StagedRatings:
         if isinstance(layout, MatrixLayout) and layout.ignored:
             self.notes.append(f"Columns that are not jokes: {', '.join(layout.ignored[:20])}.")
 
+    def _refuse_raters_who_differ_in_case(self) -> None:
+        """Typed names want merging, and generated ids do not."""
+        spellings: dict[str, str] = {}
+        for label in filterfalse(str.isdigit, self._raters):
+            if (other := spellings.setdefault(label.lower(), label)) != label:
+                raise UserError(
+                    f"{self.name} has raters that differ only in letter case, such as {other!r} "
+                    f"and {label!r}. Say --case ignore if they are one person, or --case keep."
+                )
+
     def _sort_into_buckets(self, frame: pl.DataFrame, values: Array) -> None:
         entries = np.empty(len(frame), ENTRY)
-        entries["rater"] = self._raters.numbers(frame["rater"])
+        entries["rater"] = self._raters.numbers(frame["rater"].str.normalize("NFKC"))
         entries["joke"] = self._jokes.numbers(frame["joke"])
         entries["value"], entries["row"] = np.rint(values * STEPS), frame["row"].to_numpy()
         if len(self._raters) > MAX_RATERS or len(self._jokes) > MAX_JOKE_LABELS:
@@ -125,8 +140,7 @@ class StagedRatings:
         for bucket in self._buckets:
             report(f"Checking {self.name}", bucket / len(self._buckets))
             entries = np.frombuffer(self._spool.read((self, bucket)), ENTRY).copy()
-            entries["joke"] = joke_of_label[entries["joke"]]
-            entries = self._clean(entries)
+            entries = self._without_repeats(self._of_known_jokes(entries, joke_of_label))
             self._spool.add((self, "clean", bucket), entries.tobytes())
             self.n_ratings += len(entries)
             self.n_raters += len(np.flatnonzero(np.bincount(entries["rater"] % BUCKET_RATERS)))
@@ -136,11 +150,16 @@ class StagedRatings:
             total += int(_scrambled(_scrambled(contents) ^ names[entries["rater"]]).sum())
         return hashlib.sha256(f"{self.n_ratings} {total % 2**64}".encode()).hexdigest()
 
-    def _clean(self, entries: Array) -> Array:
+    def _of_known_jokes(self, entries: Array, joke_of_label: Array) -> Array:
+        jokes = joke_of_label[entries["joke"]]
+        if len(unknown := entries.compress(jokes == UNKNOWN)):
+            label = self.joke_labels[unknown["joke"][0]].partition(KEY_MARK)[0]
+            self._problems.add("Ratings of unknown jokes", unknown["row"], label)
+        entries["joke"] = jokes
+        return np.asarray(entries.compress(jokes != UNKNOWN))
+
+    def _without_repeats(self, entries: Array) -> Array:
         """Sorted by rater, then as in the file."""
-        unknown = entries["joke"] == UNKNOWN
-        self._problems.add("Ratings of unknown jokes", entries["row"][unknown])
-        entries = entries.compress(~unknown)
         pairs = entries["rater"].astype(int) << 32 | entries["joke"]
         if (np.diff(np.sort(pairs)) == 0).any():
             _, firsts, groups = np.unique(pairs, return_index=True, return_inverse=True)

@@ -36,6 +36,9 @@ SAVED_AS = {
     "rows.xlsx": workbook(
         S=[[], ["Title"], ["joke", "user", "score"], [1, 1, 0], [3, 1, -2.5], [2, 2, 9.75]]
     ),
+    "counted with ids.csv": "count,3,1,2\n2,-2.5,0,99\n1,99,99,9.75\n",
+    "trailing.tsv": "1\t1\t0\t978300760\t\n1\t3\t-2.5\t978300760\t\n2\t2\t9.75\t978300760\t\n",
+    "two headers.csv": "Who,Ratings,,\nuser,J1,J2,J3\nZoë,0,,\nZoe\u0308,,,-2.5\nbo,,9.75,\n",
     "survey.csv": "Timestamp,Age,Joke 1,Joke 2,Joke 3\n1/2/2026,9,0,,-2.5\n2/2/2026,8,N/A,9.75,\n",
     "by id.csv": "user,3,1,2\nann,-2.5,0,\nbo,,,9.75\n",
     "by text.csv": "Name,How funny? [A],B,c\nann,0,,-2.5\nann,,9.75,\n",
@@ -56,6 +59,12 @@ REFUSED = {
     "conflict.csv": (CLEAN + "1,1,5\n", r"Conflicting duplicates.*: 2 \(rows 2, 5\)"),
     "words.csv": (CLEAN + "3,1,funny\n3,2,NaN\n3,3\n", r"not numbers: 3 \(rows 5, 6, 7\)"),
     "bare decimal comma.csv": (CLEAN + "3,1,2,5\n", r"more cells .*row 5"),
+    "bad first row.csv": (
+        "2,#REF!,99,-2.5\n1,99,9.5,99\n1,1.5,99,99\n",
+        r"row 1\), such as '#REF!'",
+    ),
+    "bad first triple.csv": ("ann,1,funny\nbo,2,1.5\n", "not numbers"),
+    "cases.csv": ("user,joke,rating\nAnn,1,2\nann,2,3\n", "--case ignore"),
     "nameless.csv": (CLEAN + ",1,2\n", "no rater"),
     "stars.csv": (STARS, "--scale 1 5"),
     "unknown headings.csv": ("who,what,how\n1,1,2.5\n", "--columns"),
@@ -90,6 +99,8 @@ def test_the_options_settle_it(save):
     assert set(Rating.objects.filter(joke__text="A").values_list("value", flat=True)) == {
         *range(-1000, 1001, 500)
     }
+    command("import_ratings", save("cases.csv", REFUSED["cases.csv"][0]), "--case", "ignore")
+    assert [("A", 2), ("B", 3)] in ratings_by_text()
     odd = save("odd.csv", "é;what;x;who\n1,25;2;;Zoë\n".encode("cp1252"))
     command("import_ratings", odd, "--columns", "rating,joke,-,rater", "--encoding", "cp1252")
     assert [("B", 1.25)] in ratings_by_text()
