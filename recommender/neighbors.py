@@ -23,8 +23,8 @@ def neighbor_means(neighbors: Ratings, values: Array, weights: Array, otherwise:
 class UserKNN(Gauged):
     """The mean rating of the `neighbors` raters nearest in gauge space (Goldberg's baseline).
 
-    "distance" weights each by 1 / (1 + distance). "pearson" weights each by their correlation
-    with the rater over the gauge, and averages ratings centred on each one's gauge mean.
+    "distance" weights each by 1 / (distance + 5% of the scale). "pearson" weights each by their
+    correlation with the rater over the gauge, and averages ratings centred on their gauge means.
     """
 
     streams: ClassVar[bool] = False
@@ -54,7 +54,8 @@ class UserKNN(Gauged):
         if self.weights == "pearson":
             return self._pearson_estimate(position, neighbors, positions)
         distances = np.linalg.norm(positions - position, axis=1)
-        weights = 1 / (1 + distances) if self.weights == "distance" else np.ones(len(nearest))
+        closeness = 1 / (0.05 * neighbors.width + distances)
+        weights = closeness if self.weights == "distance" else np.ones(len(nearest))
         return neighbor_means(neighbors, neighbors.values, weights, self.means_)
 
     def _pearson_estimate(self, position: Array, neighbors: Ratings, positions: Array) -> Array:

@@ -155,7 +155,7 @@ def undo(request: RaterRequest) -> HttpResponse:
 
 @api.get("/recommendations", response=statuses(Jokes))
 def recommend(
-    request: RaterRequest, limit: Query[Annotated[int, Field(ge=1, le=1000)]] = 10
+    request: RaterRequest, limit: Annotated[int, Query(ge=1, le=1000)] = 10
 ) -> HttpResponse:
     """List the jokes that you should like best, of those you have neither rated nor skipped."""
     jokes = choosing.recommendations(current(), request.auth, limit)

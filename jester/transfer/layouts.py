@@ -64,7 +64,7 @@ def detect(name: str, head: list[Row], options: Options, is_joke: IsJoke) -> Lay
     width = max(len(_trimmed(row)) for row in body)
     if options.columns:
         return _stated_columns(options.columns, first, start, width)
-    has_header = _is_header(first)
+    has_header = _is_header(first, body[1:])
     data = body[has_header:]
     skip = start + has_header
     if options.layout == "rows" or (not options.layout and not has_header and _are_triples(data)):
@@ -122,8 +122,9 @@ def _usual_width(rows: list[Row]) -> int:
 def _first_row(name: str, head: list[Row]) -> int:
     """Past empty rows, and titles: rows of words that do not span the table."""
     width = _usual_width([_trimmed(row) for row in head if filled(row) > 1][-50:])
+    fullest = max(map(filled, head))
     for place, row in enumerate(head):
-        spans = len(row) >= width and (2 * filled(row) > width or any(map(NUMBER.fullmatch, row)))
+        spans = len(row) >= width and (2 * filled(row) > fullest or any(map(NUMBER.fullmatch, row)))
         if filled(row) > 1 and (spans or NUMBER.fullmatch(row[0])):
             return place
     raise UserError(f"{name} holds no table: no row has two cells or more.")
@@ -137,10 +138,12 @@ def _is_value(cell: str) -> bool:
     return bool(NUMBER.fullmatch(cell)) or cell.casefold() in BLANKS
 
 
-def _is_header(row: Row) -> bool:
+def _is_header(row: Row, below: list[Row]) -> bool:
     """One bad cell must not pass a row of ratings off as a header, which would drop it unseen."""
     if NUMBER.fullmatch(row[0]):
         return False
+    if row[0] and len(row) > 3 and below and all(NUMBER.fullmatch(each[0]) for each in below):
+        return True
     if ANY_ID_HEADING.fullmatch(name_of(row[0])) and (row[0] or all(map(str.isdigit, row[1:]))):
         return True
     words = [not _is_value(cell) for cell in row[1:] if cell]

@@ -62,7 +62,7 @@ def test_works_on_any_scale(make, people):
     assert 101 <= predictions.min() < predictions.max() <= 105
     train, new = (replace(r, values=r.values * 4, scale=(-40, 40)) for r in people)
     usual = make().fit(people[0]).predict(people[1])
-    np.testing.assert_allclose(make().fit(train).predict(new) / 4, usual, atol=0.2)
+    np.testing.assert_allclose(make().fit(train).predict(new) / 4, usual, atol=0.02)
 
 
 def test_zero_is_a_rating(make):

@@ -39,6 +39,11 @@ def test_it_adapts_to_its_very_first_visitor(jokes, visitor):
     assert {topics[joke] for joke in visitor.recommendations(5)} == {"Science"}
 
 
+def test_recommendations_come_ten_at_a_time_unless_asked(visitor):
+    assert len(visitor.call("GET", "recommendations")["items"]) == 10
+    assert visitor.attempt("GET", "recommendations?limit=0")[0] == 422
+
+
 def test_each_rating_refines_the_recommendations(trained, visitor):
     visitor.finish_gauge()
     before = visitor.recommendations(11)
