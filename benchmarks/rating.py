@@ -8,6 +8,7 @@ ROUNDS = 3
 VISITS = {
     "Floor: one raw upsert": by_baseline("/baseline/floor"),
     "Plain ORM view": by_baseline("/baseline/orm"),
+    "The floor with no middleware": by_baseline("/baseline/bare"),
     "Jester's API": by_api,
     "Jester's page request": by_browser,
 }
