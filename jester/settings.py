@@ -94,7 +94,9 @@ DATABASES["default"]["OPTIONS"] = (
     {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
-        "init_command": "PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
+        # The cache holds every joke, as each rating that is loaded in bulk must look its joke up.
+        "init_command": "PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864;"
+        "PRAGMA cache_size=-32768",
     }
     if "sqlite" in DATABASES["default"]["ENGINE"]
     else {"connect_timeout": 5, "prepare_threshold": 5, **DATABASES["default"].get("OPTIONS", {})}

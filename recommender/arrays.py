@@ -37,7 +37,9 @@ def gram(matrix: csr_array[Any]) -> Array:
     """AᵀA as a dense array, without making more than a block of A dense."""
     rows, columns = matrix.shape
     if matrix.nnz < DENSE_FROM * rows * columns:
-        return np.asarray((matrix.T @ matrix).toarray())
+        from sklearn.utils.extmath import safe_sparse_dot  # SciPy's builds a sparse result first
+
+        return np.asarray(safe_sparse_dot(matrix.T, matrix, dense_output=True))
     total = np.zeros((columns, columns), dtype=matrix.dtype)
     step = max(DENSE_BLOCK // max(columns, 1), columns, 1)
     for start in range(0, rows, step):

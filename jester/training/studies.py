@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cached_property
 from typing import Any
 
 from jester.core.errors import UserError
@@ -9,56 +10,70 @@ from jester.jokes.catalogue import Catalogue
 from jester.jokes.models import MAX_GAUGE_SIZE
 from jester.ratings.scan import trusted_ratings
 from jester.training.models import GaugeStudy
+from recommender import Ratings
 from recommender.evaluation import gauge_design
 
 STUDIED_RATINGS = 5_000_000  # more would not change the answer
 
 
-def suggest(size: int, pinned: Sequence[int] = (), excluded: Sequence[int] = ()) -> dict[str, Any]:
-    catalogue = Catalogue.load()
-    if unknown := sorted({*pinned} - {*catalogue.live_ids} | {*excluded} - {*catalogue.jokes}):
-        raise UserError(f"These are not the ids of live jokes: {unknown}.")
-    if size > MAX_GAUGE_SIZE:
-        raise UserError(f"A gauge set holds at most {MAX_GAUGE_SIZE} jokes.")
-    if not catalogue.live_ids:
-        raise UserError("There are no jokes yet.")
-    barred = [*excluded, *catalogue.jokes.keys() - set(catalogue.live_ids)]
-    try:
-        suggestion = gauge_design.suggest_gauge(
-            trusted_ratings(catalogue.ids, STUDIED_RATINGS),
-            size,
-            catalogue.columns(list(pinned)),
-            catalogue.columns(barred),
+class Evidence:
+    """The jokes and their ratings, read once however many questions are asked."""
+
+    def __init__(self) -> None:
+        self.catalogue = Catalogue.load()
+
+    @cached_property
+    def ratings(self) -> Ratings:
+        return trusted_ratings(self.catalogue.ids, STUDIED_RATINGS)
+
+    def suggest(
+        self, size: int, pinned: Sequence[int] = (), excluded: Sequence[int] = ()
+    ) -> dict[str, Any]:
+        catalogue = self.catalogue
+        if unknown := sorted({*pinned} - {*catalogue.live_ids} | {*excluded} - {*catalogue.jokes}):
+            raise UserError(f"These are not the ids of live jokes: {unknown}.")
+        if size > MAX_GAUGE_SIZE:
+            raise UserError(f"A gauge set holds at most {MAX_GAUGE_SIZE} jokes.")
+        if not catalogue.live_ids:
+            raise UserError("There are no jokes yet.")
+        barred = [*excluded, *catalogue.jokes.keys() - set(catalogue.live_ids)]
+        try:
+            suggestion = gauge_design.suggest_gauge(
+                self.ratings,
+                size,
+                catalogue.columns(list(pinned)),
+                catalogue.columns(barred),
+                catalogue.topics,
+            )
+        except ValueError as error:
+            raise UserError(str(error)) from error
+        return {
+            "jokes": catalogue.ids[suggestion.items].tolist(),
+            "nmae_by_size": suggestion.errors,
+            "test_raters": suggestion.n_test_raters,
+        }
+
+    def back_test(self, jokes: list[int]) -> dict[str, Any]:
+        """Against the active set. Empty if too few raters have rated both sets."""
+        catalogue = self.catalogue
+        draft = [joke for joke in jokes if joke in catalogue.jokes]
+        active = catalogue.gauge(catalogue.active_gauge_set_id)
+        if not (draft and active):
+            raise UserError(
+                "A back-test needs jokes in this set, and an active set to compare with."
+            )
+        result = gauge_design.back_test(
+            self.ratings,
+            catalogue.columns(draft),
+            catalogue.columns(active),
             catalogue.topics,
         )
-    except ValueError as error:
-        raise UserError(str(error)) from error
-    return {
-        "jokes": catalogue.ids[suggestion.items].tolist(),
-        "nmae_by_size": suggestion.errors,
-        "test_raters": suggestion.n_test_raters,
-    }
-
-
-def back_test(jokes: list[int]) -> dict[str, Any]:
-    """Against the active set. Empty if too few raters have rated both sets."""
-    catalogue = Catalogue.load()
-    draft = [joke for joke in jokes if joke in catalogue.jokes]
-    active = catalogue.gauge(catalogue.active_gauge_set_id)
-    if not (draft and active):
-        raise UserError("A back-test needs jokes in this set, and an active set to compare with.")
-    result = gauge_design.back_test(
-        trusted_ratings(catalogue.ids, STUDIED_RATINGS),
-        catalogue.columns(draft),
-        catalogue.columns(active),
-        catalogue.topics,
-    )
-    if result is None:
-        return {}
-    return {**asdict(result), "clear": result.difference.excludes_zero, "against": active}
+        if result is None:
+            return {}
+        return {**asdict(result), "clear": result.difference.excludes_zero, "against": active}
 
 
 def run(study: GaugeStudy) -> None:
     study.report("Reading ratings and testing on held-out raters", 0.3)
-    work = suggest if study.kind == GaugeStudy.Kind.SUGGEST else back_test
-    study.finish(result=work(**study.request))
+    work = Evidence.suggest if study.kind == GaugeStudy.Kind.SUGGEST else Evidence.back_test
+    study.finish(result=work(Evidence(), **study.request))

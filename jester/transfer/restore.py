@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import IntegrityError, connection, models, transaction
+from django.db import IntegrityError, connection, connections, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
@@ -89,9 +89,10 @@ def _drop_tables() -> None:
 def _load_rows(model: type[models.Model], names: list[str], batch: bytes) -> None:
     by_name = {field.attname: field for field in model._meta.concrete_fields}
     fields, quote = [by_name[name] for name in names], connection.ops.quote_name
+    database = connections[connection.alias]  # the proxy would look it up for every value
     rows = [
         [
-            None if value is None else field.get_db_prep_save(field.to_python(value), connection)
+            None if value is None else field.get_db_prep_save(field.to_python(value), database)
             for field, value in zip(fields, row, strict=True)
         ]
         for row in orjson.loads(batch)

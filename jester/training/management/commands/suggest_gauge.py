@@ -2,8 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from jester.core import commands
-from jester.jokes.catalogue import Catalogue
-from jester.training import studies
+from jester.training.studies import Evidence
 
 
 class Command(commands.Command):
@@ -17,11 +16,11 @@ class Command(commands.Command):
         parser.add_argument("--json", action="store_true", help="print JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        found = studies.suggest(options["size"], options["pin"], options["exclude"])
-        catalogue = Catalogue.load()
-        has_active = catalogue.active_gauge_set_id is not None
-        test = (studies.back_test(found["jokes"]) if has_active else None) or None
-        jokes = [catalogue.jokes[joke_id] for joke_id in found["jokes"]]
+        evidence = Evidence()
+        found = evidence.suggest(options["size"], options["pin"], options["exclude"])
+        has_active = evidence.catalogue.active_gauge_set_id is not None
+        test = (evidence.back_test(found["jokes"]) if has_active else None) or None
+        jokes = [evidence.catalogue.jokes[joke_id] for joke_id in found["jokes"]]
         if options["json"]:
             self.print_json(found | {"jokes": [joke.public() for joke in jokes], "back_test": test})
             return
