@@ -25,7 +25,7 @@ class ReportForm(forms.ModelForm[Report]):
     class Meta:
         model = Report
         fields = ["reason", "note"]
-        labels = {"reason": "What is wrong?", "note": "Anything to add? (optional)"}
+        labels = {"reason": "What is wrong?", "note": "More detail (optional)"}
         widgets = {"reason": forms.RadioSelect, "note": forms.Textarea(attrs={"rows": 3})}
 
 
