@@ -37,7 +37,7 @@ def write_turn() -> AbstractContextManager[None]:
     return file_lock(f"{database.settings_dict['NAME']}-turn")
 
 
-def run_prepared(statement: str, parameters: Sequence[Any], writes: bool = False) -> list[Any]:
+def run_prepared(statement: str, parameters: Sequence[Any]) -> list[Any]:
     """For the rating path's statements, which PostgreSQL would take longer to plan than to run."""
     database: Any = connections[DEFAULT_DB_ALIAS]
     if database.connection is None:
@@ -45,9 +45,8 @@ def run_prepared(statement: str, parameters: Sequence[Any], writes: bool = False
     sqlite = database.vendor == "sqlite"
     with database.wrap_database_errors:
         raw = database.create_cursor() if sqlite else database.Database.Cursor(database.connection)
-        with write_turn() if writes and sqlite else nullcontext():
-            database.make_cursor(raw).execute(statement, parameters)
-        return [] if writes else list(raw.fetchall())
+        database.make_cursor(raw).execute(statement, parameters)
+        return list(raw.fetchall()) if raw.description else []
 
 
 @contextmanager

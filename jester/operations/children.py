@@ -8,7 +8,7 @@ import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-WEB_THREADS = 4  # each holds a database connection
+WEB_THREADS = 8  # each holds a database connection
 
 
 def web(host: str, port: str, workers: str) -> None:

@@ -10,6 +10,7 @@ from django.db import IntegrityError, transaction
 
 from jester.core.database import run_prepared, write_turn
 from jester.core.errors import NotFoundError, UserError
+from jester.core.group_commit import GroupedUpsert
 from jester.core.models import Site
 from jester.ratings.models import SCALE, STEPS, Rater, Rating, Token, microseconds
 
@@ -22,15 +23,15 @@ READ_BY_ID = READ.format("%s")
 READ_BY_TOKEN = READ.format("(SELECT rater_id FROM ratings_token WHERE digest = %s)")
 
 # A repeat changes nothing, and a skip never replaces a rating.
-WRITE = """
+WRITE = GroupedUpsert("""
     INSERT INTO ratings_rating
         (rater_id, joke_id, rated_at, value, reason, predicted, baseline, next_joke, next_reason)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s)
+    VALUES {}
     ON CONFLICT (rater_id, joke_id) DO UPDATE SET
         value = excluded.value, rated_at = excluded.rated_at,
         next_joke = excluded.next_joke, next_reason = excluded.next_reason
     WHERE excluded.value != COALESCE(ratings_rating.value, 32767)
-"""
+""")
 
 
 @dataclass
@@ -101,7 +102,7 @@ def create_rater(token: str, gauge_set_id: int | None, user_id: int | None = Non
 def store_answer(visitor: Visitor, joke_id: int, answer: Answer) -> None:
     """Durable once this returns."""
     try:
-        run_prepared(WRITE, [visitor.rater_id, joke_id, microseconds(), *answer], writes=True)
+        WRITE.store([visitor.rater_id, joke_id, microseconds(), *answer])
     except IntegrityError:
         raise NotFoundError("That joke or rater has just been deleted.") from None
 
