@@ -6,7 +6,7 @@ import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import DatabaseError
 
 from jester.core.errors import UserError
@@ -24,6 +24,8 @@ def main() -> None:
         arguments.remove("--demo")
     try:
         django.setup()
+        if arguments in ([], ["help"], ["-h"], ["--help"]):
+            return print(_overview())
         if _needs_database(arguments):
             from jester.core.setup import set_up_database
 
@@ -37,6 +39,17 @@ def main() -> None:
         sys.exit(130)
 
 
+def _overview() -> str:
+    """Django's own would bury our commands among its tools for developers."""
+    lines = [
+        f"  {name:16}{load_command_class(app, name).help}"
+        for name, app in sorted(get_commands().items())
+        if app.startswith("jester.") or name in ("changepassword", "createsuperuser")
+    ]
+    footer = "COMMAND --help shows its options, and help --commands adds Django's own."
+    return "\n".join(["Commands:", *lines, "", footer])
+
+
 def _needs_database(arguments: list[str]) -> bool:
-    wants_help = not arguments or not {"-h", "--help"}.isdisjoint(arguments)
+    wants_help = not {"-h", "--help"}.isdisjoint(arguments)
     return not wants_help and arguments[0] in get_commands().keys() - WITHOUT_SET_UP

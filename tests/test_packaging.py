@@ -40,6 +40,12 @@ def test_every_command_explains_itself_and_is_in_the_manual(name):
     assert any(name in page.read_text() for page in (ROOT / "docs").glob("*.md"))
 
 
+def test_help_lists_our_commands_and_stores_nothing(tmp_path):
+    listed = re.findall(r"^  (\w+)", RunningSite(tmp_path).run("help").stdout, re.MULTILINE)
+    assert {*listed} == {*OUR_COMMANDS, "changepassword", "createsuperuser"}
+    assert not (tmp_path / "data").exists()
+
+
 @pytest.mark.slow
 def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
     def run(*command):

@@ -25,7 +25,8 @@ class Plots:
         self.train, test = split_raters(ratings)
         self.eigentaste = Eigentaste(gauge=gauge).fit(self.train)
         task = warm_task(test, gauge or [])
-        self.task: Task = task.take(np.flatnonzero(task.hidden.counts)[:PLOTTED_RATERS])
+        raters = np.random.default_rng(0).permutation(np.flatnonzero(task.hidden.counts))
+        self.task: Task = task.take(raters[:PLOTTED_RATERS])
 
     def _nmae(self, model: Algorithm) -> float:
         errors = Errors.of(model.fit(self.train), self.task).absolute

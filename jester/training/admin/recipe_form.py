@@ -20,12 +20,15 @@ def _options_help() -> str:
     return format_html_join("", "<p><b>{}</b>: {}<br><code>{}</code></p>", rows)
 
 
+class OptionsField(forms.JSONField):
+    def prepare_value(self, value: Any) -> Any:
+        """An empty box, where Django would show null or {}."""
+        return super().prepare_value(value) if value else ""
+
+
 class RecipeForm(forms.ModelForm[Any]):
     algorithm = forms.ChoiceField(choices=[(name, name) for name in algorithms()])
-    options = forms.JSONField(
-        required=False,
-        widget=forms.Textarea(attrs={"rows": 2, "cols": 60}),
-    )
+    options = OptionsField(required=False, widget=forms.Textarea(attrs={"rows": 2, "cols": 60}))
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
