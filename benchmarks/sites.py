@@ -15,12 +15,15 @@ from tests.harness.services import Postgres, Redis
 from tests.harness.waiting import wait_for
 
 SIMULATE = """
+from django.db import connection
 from jester.jokes import gauge_sets
 from jester.transfer.starter import simulate_raters
 topics = [Topic.objects.create(name=f"Topic {{n}}") for n in range(8)]
 words = lambda n: " ".join(f"word{{(n + 1) * (place + 7) ** 3 % 9973}}" for place in range(25))
 Joke.objects.bulk_create(Joke(text=words(n), topic=topics[n % 8]) for n in range({jokes}))
 gauge_sets.activate_a_first_set()
+if connection.vendor == "postgresql":  # checking keys would take most of the set-up's time
+    connection.cursor().execute("SET session_replication_role = replica")
 simulate_raters({raters}, 40 / ({jokes} - 10), lambda *_: None)
 """
 

@@ -143,14 +143,15 @@ class Job(models.Model):
             stop.set()
             heart.join()
 
-    def _beat(self, stop: threading.Event) -> None:
+    def renew_lease(self) -> None:
         row = type(self)._default_manager.filter(pk=self.pk, state=State.RUNNING)
+        with write_turn():
+            row.update(lease_until=timezone.now() + LEASE, step=self.step, progress=self.progress)
+
+    def _beat(self, stop: threading.Event) -> None:
         while not stop.wait(HEARTBEAT_SECONDS):
             try:
-                with write_turn():
-                    row.update(
-                        lease_until=timezone.now() + LEASE, step=self.step, progress=self.progress
-                    )
+                self.renew_lease()
             except DatabaseError:
                 connection.close()  # the next beat reconnects
         connection.close()

@@ -10,6 +10,7 @@ from jester.core.models import Counter, Site
 from jester.ratings import figures
 from jester.ratings.activity import activity
 from jester.ratings.tally import tally
+from jester.training.models import Training
 
 SIGN_OF_LIFE_EVERY = timedelta(seconds=10)
 
@@ -19,8 +20,9 @@ def tend() -> None:
     seen, now = Site.load().worker_seen_at, timezone.now()
     if seen is None or now - seen > SIGN_OF_LIFE_EVERY:
         Site.change(worker_seen_at=now)
-    figures.refresh_if_stale("tally", tally)
-    figures.refresh_if_stale("activity", activity)
+    if not Training.is_being_worked_on():  # its tasks would queue behind these, and its lease lapse
+        figures.refresh_if_stale("tally", tally)
+        figures.refresh_if_stale("activity", activity)
     figures.refresh("sweep", sweep, rest=timedelta(minutes=10))
 
 

@@ -13,7 +13,7 @@ Compute = Callable[[], dict[str, Any]]
 
 LEAST_REST = timedelta(seconds=4)
 REST_PER_WORK = 20
-CLAIM = timedelta(minutes=1)
+LEAST_CLAIM = timedelta(minutes=1)
 
 
 def read(name: str) -> Figure:
@@ -23,8 +23,9 @@ def read(name: str) -> Figure:
 def recompute(name: str, compute: Compute, rest: timedelta = LEAST_REST) -> None:
     started = timezone.now()
     data = compute()
-    rest = max(rest, (timezone.now() - started) * REST_PER_WORK)
-    fields = {"data": data, "computed_at": started, "resting_until": timezone.now() + rest}
+    took = timezone.now() - started
+    until = started + took + max(rest, took * REST_PER_WORK)
+    fields = {"data": data, "computed_at": started, "took": took, "resting_until": until}
     Figure.objects.update_or_create(name=name, defaults=fields)
 
 
@@ -32,7 +33,8 @@ def refresh(name: str, compute: Compute, rest: timedelta = LEAST_REST) -> None:
     """Recompute, unless the figure is resting or another worker has claimed it."""
     figure, now = Figure.objects.get_or_create(name=name)[0], timezone.now()
     rested = Figure.objects.filter(name=name, resting_until__lte=now)
-    if figure.resting_until <= now and rested.update(resting_until=now + CLAIM):
+    claimed_until = now + LEAST_CLAIM + 3 * figure.took
+    if figure.resting_until <= now and rested.update(resting_until=claimed_until):
         recompute(name, compute, rest)
 
 

@@ -1,5 +1,5 @@
 import time
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
 from django.db import models
@@ -115,6 +115,7 @@ class Figure(models.Model):
     name = models.CharField(max_length=50, primary_key=True)
     data = models.JSONField(default=dict)
     computed_at = models.DateTimeField(null=True)
+    took = models.DurationField(default=timedelta)
     resting_until = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
