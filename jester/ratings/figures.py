@@ -24,8 +24,12 @@ def recompute(name: str, compute: Compute, rest: timedelta = LEAST_REST) -> None
     started = timezone.now()
     data = compute()
     took = timezone.now() - started
-    until = started + took + max(rest, took * REST_PER_WORK)
-    fields = {"data": data, "computed_at": started, "took": took, "resting_until": until}
+    fields = {
+        "data": data,
+        "computed_at": started,
+        "seconds": took.total_seconds(),
+        "resting_until": started + took + max(rest, took * REST_PER_WORK),
+    }
     Figure.objects.update_or_create(name=name, defaults=fields)
 
 
@@ -33,7 +37,7 @@ def refresh(name: str, compute: Compute, rest: timedelta = LEAST_REST) -> None:
     """Recompute, unless the figure is resting or another worker has claimed it."""
     figure, now = Figure.objects.get_or_create(name=name)[0], timezone.now()
     rested = Figure.objects.filter(name=name, resting_until__lte=now)
-    claimed_until = now + LEAST_CLAIM + 3 * figure.took
+    claimed_until = now + LEAST_CLAIM + timedelta(seconds=3 * figure.seconds)
     if figure.resting_until <= now and rested.update(resting_until=claimed_until):
         recompute(name, compute, rest)
 

@@ -1,5 +1,5 @@
 import time
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from django.conf import settings
 from django.db import models
@@ -115,7 +115,7 @@ class Figure(models.Model):
     name = models.CharField(max_length=50, primary_key=True)
     data = models.JSONField(default=dict)
     computed_at = models.DateTimeField(null=True)
-    took = models.DurationField(default=timedelta)
+    seconds = models.FloatField(default=0)  # that it took
     resting_until = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -17,6 +17,6 @@ def test_a_slow_figure_is_claimed_for_longer_than_it_takes(db):
         claimed_for = figures.read("slow").resting_until - timezone.now()
         return {"long_enough": claimed_for > timedelta(hours=1)}
 
-    Figure.objects.create(name="slow", took=timedelta(hours=1))
+    Figure.objects.create(name="slow", seconds=3600)
     figures.refresh("slow", compute)
     assert figures.read("slow").data == {"long_enough": True}

@@ -6,6 +6,7 @@ from django.apps import apps
 
 from jester.core.errors import UserError
 from jester.jokes.models import Joke
+from jester.operations import tasks
 from jester.training import live
 from tests.factories import command
 from tests.harness.api import ApiVisitor, Load
@@ -27,6 +28,7 @@ def _rows(model):
 def backup(trained, visitor, curator, tmp_path):
     visitor.rate(-3)
     visitor.skip()
+    tasks.tend()
     command("backup", tmp_path / "backup")
     return tmp_path / "backup"
 

@@ -1,5 +1,3 @@
-import datetime
-
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -21,7 +19,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=50, primary_key=True, serialize=False)),
                 ("data", models.JSONField(default=dict)),
                 ("computed_at", models.DateTimeField(null=True)),
-                ("took", models.DurationField(default=datetime.timedelta)),
+                ("seconds", models.FloatField(default=0)),
                 ("resting_until", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
