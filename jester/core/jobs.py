@@ -131,6 +131,7 @@ class Job(models.Model):
         heart = threading.Thread(target=self._beat, args=[stop], daemon=True)
         heart.start()
         try:
+            self._renew_lease()  # the work can be over before its first heartbeat
             yield
         except BaseException as error:
             why = str(error) if isinstance(error, UserError) else repr(error)
@@ -143,7 +144,7 @@ class Job(models.Model):
             stop.set()
             heart.join()
 
-    def renew_lease(self) -> None:
+    def _renew_lease(self) -> None:
         row = type(self)._default_manager.filter(pk=self.pk, state=State.RUNNING)
         with write_turn():
             row.update(lease_until=timezone.now() + LEASE, step=self.step, progress=self.progress)
@@ -151,7 +152,7 @@ class Job(models.Model):
     def _beat(self, stop: threading.Event) -> None:
         while not stop.wait(HEARTBEAT_SECONDS):
             try:
-                self.renew_lease()
+                self._renew_lease()
             except DatabaseError:
                 connection.close()  # the next beat reconnects
         connection.close()

@@ -57,7 +57,6 @@ def _send_round(training_id: int, round_: int, shares: int) -> None:
 @contextmanager
 def _joining(training: Training, round_: int) -> Iterator[Parts]:
     training.report("Reading ratings" if round_ == COPYING else "Fitting", 0.15 * (round_ + 2))
-    training.renew_lease()  # a task can be over before its first heartbeat
     with training.working():
         yield Parts(training)
 
