@@ -142,7 +142,9 @@ def _is_header(row: Row, below: list[Row]) -> bool:
     """One bad cell must not pass a row of ratings off as a header, which would drop it unseen."""
     if NUMBER.fullmatch(row[0]):
         return False
-    if row[0] and len(row) > 3 and below and all(NUMBER.fullmatch(each[0]) for each in below):
+    only_labels = all(cell.isdigit() or not NUMBER.fullmatch(cell) for cell in row)
+    over_numbers = below and all(NUMBER.fullmatch(each[0]) for each in below)
+    if row[0] and len(row) > 3 and only_labels and over_numbers:
         return True
     if ANY_ID_HEADING.fullmatch(name_of(row[0])) and (row[0] or all(map(str.isdigit, row[1:]))):
         return True

@@ -29,6 +29,7 @@ SAVED_AS = {
     "jester_ratings.dat": "1\t\t1\t\t0\n1\t\t3\t\t-2.5\n2\t\t2\t\t9.75\n",
     "ratings.dat": "1::1::0::978300760\n1::3::-2.5::978300761\n2::2::9.75::978300762\n",
     "u.data": "1\t1\t0\t978300760\n1\t3\t-2.5\t978300761\n2\t2\t9.75\t978300762\n",
+    "one name.csv": "bo,2,9.75,978300760\n1,1,0,978300761\n1,3,-2.5,978300762\n",
     "spaces.dat": " 1  1   0\n 1  3  -2.5\n 2  2   9.75\n",
     "jester.csv": "2,0,99,-2.5\n\n1,,9.75,99\n",
     "jester.tsv": "2\t0\t\t-2.5\n1\t\t9.75\t\n",
@@ -44,6 +45,11 @@ SAVED_AS = {
     "by text.csv": "Name,How funny? [A],B,c\nann,0,,-2.5\nann,,9.75,\n",
     "packed.zip": zipped({"d/ratings.csv": CLEAN, "d/movies.csv": "x", "__MACOSX/ratings.csv": ""}),
 }
+
+
+def test_a_mistyped_count_does_not_pass_the_first_rater_off_as_a_header(save):
+    command("import_ratings", save("m.csv", "x1,1.5,99,99\n2,0,99,-2.5\n1,99,9.75,99\n"))
+    assert ratings_by_text() == sorted([*EXPECTED, [("A", 1.5)]])
 
 
 @pytest.mark.parametrize("name", SAVED_AS)
