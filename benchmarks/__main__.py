@@ -4,7 +4,9 @@ from importlib import import_module
 from pathlib import Path
 
 BENCHMARKS = {
-    "peers": "accuracy and speed beside Surprise and LensKit",
+    "served": "every joke shown, on a mature site and a young one, beside LensKit and a bandit",
+    "peers": "error and fitting time beside Surprise, LensKit and myFM",
+    "catalogue": "a training with 10,000 jokes and 25 million ratings",
     "library": "every algorithm on the Jester data, and two on 5,000 items × 200,000 raters",
     "bulk": "import, training, export and backup, beside the database's own speed",
     "rating": "the rating path beside a plain ORM view and a bare upsert",
@@ -15,7 +17,7 @@ BENCHMARKS = {
 
 parser = argparse.ArgumentParser(
     prog="./run benchmark",
-    epilog="\n".join(f"{name:8} {about}" for name, about in BENCHMARKS.items()),
+    epilog="\n".join(f"{name:10} {about}" for name, about in BENCHMARKS.items()),
     formatter_class=argparse.RawDescriptionHelpFormatter,
 )
 parser.add_argument("name", choices=BENCHMARKS)
@@ -25,10 +27,16 @@ parser.add_argument(
     default=os.environ.get("JESTER_DATASET_DIR"),
     help="a folder of Berkeley's zips (default: JESTER_DATASET_DIR)",
 )
+parser.add_argument(
+    "--movielens",
+    type=Path,
+    default=os.environ.get("MOVIELENS_FILE"),
+    help="ratings.csv of MovieLens small, or a zip of it (default: MOVIELENS_FILE)",
+)
 parser.add_argument("--postgres", action="store_true", help="use a throwaway PostgreSQL and Redis")
 parser.add_argument("--seconds", type=float, default=5, help="of each burst of requests")
 parser.add_argument("--millions", type=int, nargs="*", default=[4, 40], help="of ratings, for bulk")
 options = parser.parse_args()
-if options.data is None and options.name != "million":
+if options.data is None and options.name not in ("million", "catalogue"):
     parser.error("give --data DIR, or set JESTER_DATASET_DIR")
 import_module(f"benchmarks.{options.name}").main(options)

@@ -1,6 +1,7 @@
 """Timing things, and printing the results."""
 
 import io
+import re
 import time
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
@@ -8,8 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from python_calamine import CalamineWorkbook
+from selectolax.lexbor import LexborHTMLParser
 
+from recommender import Ratings
 from recommender.arrays import Array
 
 GAUGE = [4, 6, 7, 12, 14, 15, 16, 17, 18, 19]
@@ -29,6 +33,18 @@ def jester_matrix(folder: Path) -> Array:
         )
     table = np.vstack(parts)
     return np.where(table == 99, np.nan, table)
+
+
+def joke_lengths(folder: Path) -> list[int]:
+    with zipfile.ZipFile(folder / "jester_dataset_1_joke_texts.zip") as archive:
+        pages = [archive.read(f"jokes/init{n}.html").decode("latin-1") for n in range(1, 101)]
+    jokes = (re.split("<!--.*? of joke -->", page)[1] for page in pages)
+    return [len(" ".join(LexborHTMLParser(joke).text().split())) for joke in jokes]
+
+
+def movielens(path: Path) -> Ratings:
+    raters, items, values, _ = pd.read_csv(path).to_numpy().T
+    return Ratings.from_columns(raters, items, values, scale=(0.5, 5))
 
 
 def seconds(work: Callable[[], Any], repeats: int = 1) -> float:

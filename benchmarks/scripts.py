@@ -1,16 +1,22 @@
 import os
 from argparse import Namespace
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
+from itertools import product
 from typing import Any
 
 import django
 import numpy as np
 
 from benchmarks.measuring import GAUGE, SCALE, jester_matrix, print_table
-from recommender import AdaptiveEigentaste, Ratings
+from recommender import Ratings
 from recommender.arrays import Array
+from recommender.eigentaste.adaptive import taste_model
 from recommender.evaluation.metrics import top_lists
 from recommender.evaluation.protocols import gauge_task, split_raters
+from recommender.evaluation.replay import Replay, complete_rows
+from recommender.features import NO_FEATURES
 
 SCRIPTS = 500
 
@@ -38,7 +44,7 @@ def is_flagged(ratings: Ratings, seconds_apart: float) -> Array:
 
 def place(train: Ratings, test: Ratings, target: int) -> int:
     """The joke's median place in newcomers' recommendations."""
-    lists = top_lists(AdaptiveEigentaste(gauge=GAUGE).fit(train), gauge_task(test, GAUGE), 100)
+    lists = top_lists(taste_model(GAUGE, NO_FEATURES).fit(train), gauge_task(test, GAUGE), 100)
     return 1 + int(np.median([best.tolist().index(target) for best in lists]))
 
 
@@ -54,10 +60,40 @@ def rows(table: Array) -> Iterator[list[Any]]:
         yield [name, int(flagged.sum()), *places, place(sites[1] + scripts, test, target)]
 
 
+def inverting_rows(table: Array) -> Iterator[list[Any]]:
+    """200 test raters with the gauge and ten other ratings each, and 500 more as the visitors."""
+    truth = complete_rows(split_raters(Ratings.from_dense(table, scale=SCALE))[1])
+    means = np.nanmean(table, axis=0)
+    replay, outcomes = Replay(partial(taste_model, features=NO_FEATURES)), defaultdict(list)
+    for seed in range(6):
+        random = np.random.default_rng(seed)
+        people, visitors, others = np.split(random.permutation(truth), [200, 700])
+        order = np.where(np.isin(np.arange(100), GAUGE), -1, random.random(people.shape))
+        people[order.argsort().argsort() >= 20] = np.nan
+        kinds = {
+            "No script": others[:0],
+            "Each joke's mean, negated": np.tile(-means, (5, 1)),
+            "−10 for good jokes, +10 for poor": np.tile(
+                np.where(means > np.median(means), -10, 10), (5, 1)
+            ),
+            "Real raters, negated": -others[:5],
+        }
+        for (name, scripts), count in product(kinds.items(), (1, 5)):
+            known = Ratings.from_dense(np.vstack([people, scripts[:count]]), scale=SCALE)
+            shown = replay.serve(known, GAUGE, visitors, 20, np.random.default_rng(0))[:, 10:]
+            score = np.take_along_axis(visitors, shown, axis=1).mean()
+            outcomes[name].append([score, (shown == means.argmin()).any(axis=1).mean()])
+    for name, pairs in outcomes.items():
+        one, five = np.reshape(pairs, (-1, 2, 2)).mean(axis=0)
+        yield [name, one[0], five[0], f"{five[1]:.1%}"]
+
+
 def main(options: Namespace) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "jester.settings"
     django.setup()
     table = jester_matrix(options.data)
+    headings = ["Scripts", "Score with one", "With five", "Then shown the worst joke"]
+    print_table("Scripts that invert the scale, among 200 raters", headings, inverting_rows(table))
     print_table(
         f"Where the worst of 90 jokes stands after {SCRIPTS} scripts give it +10",
         ["Scripts", "Flagged", "40,000 raters", "1,000 raters", "1,000, unscreened"],

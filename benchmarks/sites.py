@@ -16,15 +16,17 @@ from tests.harness.waiting import wait_for
 
 SIMULATE = """
 from django.db import connection
-from jester.jokes import gauge_sets
+from jester.jokes.models import announce_catalogue_change
+from jester.training.own_gauge import review_gauge_set
 from jester.transfer.starter import simulate_raters
 topics = [Topic.objects.create(name=f"Topic {{n}}") for n in range(8)]
 words = lambda n: " ".join(f"word{{(n + 1) * (place + 7) ** 3 % 9973}}" for place in range(25))
 Joke.objects.bulk_create(Joke(text=words(n), topic=topics[n % 8]) for n in range({jokes}))
-gauge_sets.activate_a_first_set()
+announce_catalogue_change()
+review_gauge_set()
 if connection.vendor == "postgresql":  # checking keys would take most of the set-up's time
     connection.cursor().execute("SET session_replication_role = replica")
-simulate_raters({raters}, 40 / ({jokes} - 10), lambda *_: None)
+simulate_raters({raters}, 45 / ({jokes} - 5), lambda *_: None)
 """
 
 

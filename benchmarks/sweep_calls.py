@@ -18,8 +18,8 @@ from jester.jokes.models import Joke, Report, Status
 from jester.operations import tasks
 from jester.ratings.models import FriendLink, Rater
 from jester.ratings.scan import trusted_ratings
-from jester.training.live import current
 from jester.training.models import Experiment
+from jester.training.snapshot import current
 from jester.transfer.models import Import
 from jester.transfer.starter import load_starter_jokes
 from recommender import algorithms, create, storage

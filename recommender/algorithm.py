@@ -3,17 +3,30 @@
 import inspect
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    NamedTuple,
+    Protocol,
+    Self,
+    TypeVar,
+    dataclass_transform,
+)
 
 import numpy as np
 import pydantic
 
 from recommender import storage
 from recommender.arrays import Array, largest
+from recommender.features import ItemFeatures
 from recommender.ratings import Ratings
+
+if TYPE_CHECKING:
+    from recommender.eigentaste.classic import Eigentaste
 
 CHUNK_SIZE = 2_000_000
 
@@ -34,9 +47,23 @@ class Stage(NamedTuple):
 
     summarise: Callable[[Ratings], Any]
     learn: Callable[[Any], None]
+    share: float = 1.0  # of the raters that it needs
 
     def total(self, chunks: Iterable[Ratings]) -> Any:
-        return reduce(operator.add, map(self.summarise, chunks))
+        return reduce(operator.add, (self.summarise(self.sample(chunk)) for chunk in chunks))
+
+    def sample(self, ratings: Ratings) -> Ratings:
+        return ratings.sample(self.share, "training")
+
+
+class Updatable(Protocol):
+    """A model that can take in new raters and items between fits."""
+
+    rater_ids_: Array | None
+    item_ids_: Array | None
+
+    def fold_up(self, newcomers: Ratings) -> Self: ...
+    def add_items(self, ratings: Ratings) -> Self: ...
 
 
 @algorithm
@@ -48,11 +75,14 @@ class Algorithm(ABC):
 
     # False where a stage's summary is the ratings themselves, so that all must fit in memory.
     streams: ClassVar[bool] = True
+    # What a visitor is told of a pick, where `explain` can name none of their ratings.
+    why: ClassVar[str] = "We picked it from the ratings of people with taste like yours."
 
     seed: pydantic.NonNegativeInt = 0
 
     @abstractmethod
-    def stages(self) -> list[Stage]: ...
+    def stages(self) -> list[Stage]:
+        """Asked again after each stage, since what it learned may call for more."""
 
     @abstractmethod
     def estimate(self, items: Array, values: Array) -> Array:
@@ -61,6 +91,24 @@ class Algorithm(ABC):
     def scores(self, items: Array, values: Array) -> Array:
         """What to rank by, highest first."""
         return self.estimate(items, values)
+
+    def explain(self, items: Array, values: Array, item: int) -> tuple[float, Array]:
+        """A starting value for `item`, and what each rating adds to it to make the estimate."""
+        return self.estimate(items, values)[item], np.zeros(len(items))
+
+    def with_new_items(self, ids: Array, features: ItemFeatures) -> Self:
+        """A copy with columns for these unrated items too, if it can tell anything of them.
+
+        `features` describes its own items, followed by the new ones.
+        """
+        return self
+
+    def updatable(self) -> Updatable | None:
+        return None
+
+    def taste_map(self) -> "Eigentaste | None":
+        """The plane, cells and tables by which it places raters, if it has any."""
+        return None
 
     def begin(self, ratings: Ratings) -> None:
         """Forget what was learned, and take the items and the scale from any chunk."""
@@ -75,10 +123,15 @@ class Algorithm(ABC):
     def fit(self, ratings: Ratings) -> Self:
         if not isinstance(ratings, Ratings):
             raise TypeError("fit takes Ratings: see Ratings.from_dense, from_sparse, from_columns")
-        self.begin(ratings)
-        chunks = list(ratings.chunks(CHUNK_SIZE)) if self.streams else [ratings]
-        for stage in self.stages():
-            stage.learn(stage.total(chunks))
+        return self.fit_chunks(list(ratings.chunks(CHUNK_SIZE)) if self.streams else [ratings])
+
+    def fit_chunks(self, chunks: Sequence[Ratings]) -> Self:
+        """Fit on ratings that come split by rater."""
+        self.begin(chunks[0])
+        done = 0
+        while done < len(stages := self.stages()):
+            stages[done].learn(stages[done].total(chunks))
+            done += 1
         return self
 
     def predict(self, ratings: Ratings) -> Array:

@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from recommender.algorithm import Algorithm, Stage, algorithm
 from recommender.arrays import Array
 from recommender.totals import Totals
@@ -6,6 +8,8 @@ from recommender.totals import Totals
 @algorithm
 class Popularity(Algorithm):
     """Each item's mean rating, the same for everyone (Goldberg's baseline)."""
+
+    why: ClassVar[str] = "We picked it because it was among the best-rated jokes left."
 
     def stages(self) -> list[Stage]:
         return [Stage(Totals.of_items, self._learn)]

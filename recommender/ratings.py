@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from recommender.arrays import Array, divide
+from recommender.sampling import lots
 from recommender.storage import record
 
 if TYPE_CHECKING:
@@ -121,7 +122,9 @@ class Ratings:
         return self.per_rating(np.arange(self.n_raters))
 
     def rater_means(self, per_rating: Array, otherwise: float = 0.0) -> Array:
-        return divide(np.bincount(self.raters(), per_rating, self.n_raters), self.counts, otherwise)
+        sums, has_rated = np.zeros(self.n_raters), self.counts > 0
+        sums[has_rated] = np.add.reduceat(per_rating, self.starts[:-1][has_rated], dtype=float)
+        return divide(sums, self.counts, otherwise)
 
     def rows(self) -> Iterator[tuple[Array, Array]]:
         """Each rater's items and values."""
@@ -131,15 +134,31 @@ class Ratings:
     def chunks(self, size: int) -> Iterator[Ratings]:
         """Consecutive raters, about `size` ratings at a time. There is always one chunk."""
         cuts = np.searchsorted(self.starts, np.arange(size, len(self), size)).tolist()
+        named = replace(self, rater_ids=self._ids_or_rows())  # so that each keeps their lots
         for first, last in pairwise([0, *cuts, self.n_raters]):
-            span = slice(self.starts[first], self.starts[last])
-            yield replace(
-                self,
-                starts=self.starts[first : last + 1] - span.start,
-                items=self.items[span],
-                values=self.values[span],
-                rater_ids=None if self.rater_ids is None else self.rater_ids[first:last],
-            )
+            yield named.rows_between(first, last)
+
+    def rows_between(self, first: int, stop: int) -> Ratings:
+        """Consecutive raters, without a copy of their ratings."""
+        starts = self.starts[first : stop + 1]
+        return replace(
+            self,
+            starts=starts - starts[0],
+            items=self.items[starts[0] : starts[-1]],
+            values=self.values[starts[0] : starts[-1]],
+            rater_ids=None if self.rater_ids is None else self.rater_ids[first:stop],
+        )
+
+    def _ids_or_rows(self) -> Array:
+        return np.arange(self.n_raters) if self.rater_ids is None else self.rater_ids
+
+    def lots(self, purpose: str) -> Array:
+        """A number from 0 to 1 for each rater, which is theirs in whichever chunk they come."""
+        return lots(self._ids_or_rows(), purpose)
+
+    def sample(self, share: float, purpose: str) -> Ratings:
+        """About this share of the raters."""
+        return self if share >= 1 else self.take(self.lots(purpose) < share)
 
     def take(self, raters: Array) -> Ratings:
         """The raters picked by row numbers or by a mask."""

@@ -9,9 +9,10 @@ import numpy as np
 
 from recommender.arrays import Array
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # The only classes that a file can name. Their names and fields are the format.
+# One whose fields have changed has a method `from_format_1`, which brings its parts up to date.
 STORABLE: dict[str, type[Any]] = {}
 
 T = TypeVar("T")
@@ -42,7 +43,7 @@ def loads(data: bytes) -> Any:
             outline = json.loads(file["outline"].item())
             if outline["format"] > FORMAT_VERSION:
                 raise ValueError(f"it is in format {outline['format']}, from a newer release")
-            return _rebuild(outline["value"], dict(file))
+            return _rebuild(outline["value"], dict(file), outline["format"])
     except (
         Exception
     ) as error:  # damage surfaces from zipfile, zlib, NumPy or JSON, each its own way
@@ -66,14 +67,16 @@ def _outline(value: Any, arrays: dict[str, Array]) -> Any:
     }
 
 
-def _rebuild(outline: Any, arrays: dict[str, Array]) -> Any:
+def _rebuild(outline: Any, arrays: dict[str, Array], version: int) -> Any:
     match outline:
         case {"array": name}:
             return arrays[name]
         case {"tuple": parts}:
-            return tuple(_rebuild(part, arrays) for part in parts)
+            return tuple(_rebuild(part, arrays, version) for part in parts)
         case {"class": name, "parts": outlines}:
-            parts = {key: _rebuild(part, arrays) for key, part in outlines.items()}
+            parts = {key: _rebuild(part, arrays, version) for key, part in outlines.items()}
+            if version == 1 and hasattr(STORABLE[name], "from_format_1"):
+                STORABLE[name].from_format_1(parts)
             learned = {key: parts.pop(key) for key in list(parts) if key[-1] == "_"}
             value = STORABLE[name](**parts)
             vars(value).update(learned)

@@ -7,8 +7,8 @@ from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
 from jester.jokes.models import Joke
-from jester.training import live
 from jester.training.runs import train_now
+from jester.training.snapshot import SNAPSHOT
 from jester.transfer.starter import load_starter_jokes
 from tests import factories
 from tests.harness.api import ApiVisitor
@@ -39,7 +39,7 @@ def require(found, what):
 
 @pytest.fixture(autouse=True)
 def forget_what_is_cached():
-    live._cache.live = None
+    SNAPSHOT.forget()
 
 
 @pytest.fixture

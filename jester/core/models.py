@@ -34,6 +34,7 @@ class Site(Singleton):
     secret_key = models.CharField(max_length=100, default=new_secret_key)
     # Changes whenever something changes that processes hold in memory.
     revision = models.BigIntegerField(default=0)
+    catalogue_revision = models.BigIntegerField(default=0)  # the last that touched the jokes
     # When anything but a new rating last changed what a training would read.
     data_changed_at = models.DateTimeField(default=timezone.now)
     worker_seen_at = models.DateTimeField(null=True)
@@ -44,9 +45,10 @@ class Site(Singleton):
         return "Site"
 
     @classmethod
-    def announce_change(cls) -> None:
+    def announce_change(cls, catalogue: bool = False) -> None:
         cls.local_revision = time.time_ns()
-        cls.change(revision=cls.local_revision)
+        fields = ["revision", "catalogue_revision"] if catalogue else ["revision"]
+        cls.change(**dict.fromkeys(fields, cls.local_revision))
 
     @classmethod
     def note_data_change(cls) -> None:

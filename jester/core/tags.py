@@ -19,6 +19,11 @@ def signed(value: float | str | None, digits: int = 1) -> str:
 
 
 @register.filter
+def percent(share: float | str | None) -> str:
+    return "–" if share is None or isinstance(share, str) else f"{share:.0%}"
+
+
+@register.filter
 def interval(estimate: dict[str, Any] | None, digits: int = 2) -> str:
     """A stored Estimate, as a value ± its margin."""
     if not estimate:

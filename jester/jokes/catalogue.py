@@ -9,6 +9,7 @@ import numpy as np
 from jester.jokes.models import GaugeEntry, Joke, Source, Status
 from jester.jokes.text import opening
 from recommender.arrays import Array
+from recommender.features import ItemFeatures
 
 
 class CachedJoke(NamedTuple):
@@ -18,7 +19,6 @@ class CachedJoke(NamedTuple):
     topic_id: int | None
     topic: str | None
     status: str
-    n_ratings: int
 
     @property
     def opening(self) -> str:
@@ -37,7 +37,7 @@ class Catalogue:
 
     @classmethod
     def load(cls) -> "Catalogue":
-        fields = ["pk", "text", "source_id", "topic", "topic__name", "status", "n_ratings"]
+        fields = ["pk", "text", "source_id", "topic", "topic__name", "status"]
         rows = Joke.objects.published().order_by("pk").values_list(*fields)
         jokes = {row[0]: CachedJoke(*row) for row in rows}
         gauge_sets: dict[int | None, list[int]] = {}
@@ -59,10 +59,15 @@ class Catalogue:
     def live_ids(self) -> list[int]:
         return [joke.id for joke in self.jokes.values() if joke.status == Status.LIVE]
 
-    @property
-    def topics(self) -> list[int]:
-        """Each joke's topic, as the recommender takes them."""
-        return [joke.topic_id or -1 for joke in self.jokes.values()]
+    def features(self, joke_ids: Array | None = None) -> ItemFeatures:
+        """Of these jokes or of all, as the recommender takes them. A deleted joke has none."""
+        jokes = [
+            self.jokes.get(each) for each in (self.ids if joke_ids is None else joke_ids).tolist()
+        ]
+        return ItemFeatures(
+            topics=[(joke.topic_id if joke else None) or -1 for joke in jokes],
+            lengths=[len(joke.text) if joke else 0 for joke in jokes],
+        )
 
     def gauge(self, gauge_set_id: int | None) -> list[int]:
         return self.gauge_sets.get(gauge_set_id, [])

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from jester.core.errors import UserError
+from jester.core.models import Site
 from jester.jokes.models import (
     MAX_GAUGE_SIZE,
     GaugeEntry,
@@ -15,7 +16,6 @@ from jester.jokes.models import (
 )
 
 MIN_SIZE = 2
-USUAL_SIZE = 10
 
 
 def active_gauge_set() -> GaugeSet | None:
@@ -44,20 +44,13 @@ def set_jokes(draft: GaugeSet, joke_ids: Sequence[int]) -> None:
 
 
 @transaction.atomic
-def activate(gauge_set: GaugeSet) -> None:
+def activate(gauge_set: GaugeSet, picked_on_raters: int | None = None) -> None:
     """Give this set to newcomers. Everyone else keeps the set that they started with."""
-    list(GaugeSet.objects.select_for_update().order_by("pk"))  # one activation at a time
+    Site.locked()  # one activation at a time
     if len(gauge_set.live_joke_ids()) < MIN_SIZE:
         raise UserError(f"A gauge set needs at least {MIN_SIZE} live jokes.")
     GaugeSet.objects.filter(active=True).update(active=False)
     gauge_set.active, gauge_set.activated_at = True, gauge_set.activated_at or timezone.now()
-    gauge_set.save()
+    gauge_set.picked_on_raters = picked_on_raters
+    gauge_set.save(update_fields=["active", "activated_at", "picked_on_raters"])
     announce_catalogue_change()
-
-
-def activate_a_first_set() -> None:
-    """Give a site that brought its own jokes, and has no gauge set, its most rated ones."""
-    size = min(USUAL_SIZE, Joke.objects.live().count() // 2)
-    if size >= MIN_SIZE and not active_gauge_set():
-        most_rated = Joke.objects.live().order_by("-n_ratings", "pk").values_list("pk", flat=True)
-        activate(create_draft("First gauge set", list(most_rated[:size])))

@@ -13,7 +13,7 @@ MAX_GAUGE_SIZE = 30
 
 
 def announce_catalogue_change() -> None:
-    Site.announce_change()
+    Site.announce_change(catalogue=True)
     Site.note_data_change()
 
 
@@ -143,6 +143,8 @@ class GaugeSet(models.Model):
     active = models.BooleanField(default=False, editable=False)
     # Once set, raters may be partway through these jokes, so they can no longer change.
     activated_at = models.DateTimeField("first activated", null=True, editable=False)
+    # How many raters the site had when it picked this set itself. None if staff chose it.
+    picked_on_raters = models.IntegerField(null=True, editable=False)
     # Ids of the jokes that a suggested set must keep, and must leave out.
     pinned = models.JSONField(default=list, editable=False)
     excluded = models.JSONField(default=list, editable=False)
@@ -161,6 +163,10 @@ class GaugeSet(models.Model):
     @property
     def used(self) -> bool:
         return self.activated_at is not None
+
+    @property
+    def picked_by_site(self) -> bool:
+        return self.picked_on_raters is not None
 
     def joke_ids(self) -> list[int]:
         return list(self.entries.values_list("joke", flat=True))

@@ -8,11 +8,15 @@ from django.template.response import TemplateResponse
 
 from jester.core import limits
 from jester.core.charts import chart
+from jester.jokes.gauge_sets import active_gauge_set
 from jester.jokes.models import Joke, Report, Status
 from jester.operations import health
 from jester.ratings import figures
 from jester.ratings.models import Rater, Standing
+from jester.training import own_gauge
 from jester.training.models import Experiment, Policy, Training
+from jester.training.snapshot import Snapshot, current
+from recommender.choosing import UNPROVEN_BELOW
 
 
 class JesterAdminSite(admin.AdminSite):
@@ -50,6 +54,7 @@ def dashboard() -> dict[str, Any]:
         "ratings_chart": chart(days, activity.data.get("ratings", [])),
         "funnel_chart": chart(range(1, len(answered) + 1), answered),
         "policy": Policy.load(),
+        **_what_the_model_says(current(poll=True)),
         "last_training": Training.objects.exclude(finished_at=None).order_by("-pk").first(),
         "experiment": Experiment.current(),
         "checks": health.checks(),
@@ -57,4 +62,24 @@ def dashboard() -> dict[str, Any]:
         "reports": Report.objects.filter(closed=False).count(),
         "flagged": flagged.count(),
         "queued_jobs": sum(kind.count_queued() for kind in health.JOBS),
+    }
+
+
+def _what_the_model_says(snapshot: Snapshot) -> dict[str, Any]:
+    model, live = snapshot.taste.algorithm, snapshot.taste.available(answered=[])
+    if not model.counts[live].any():
+        return {}
+    active, proposal = active_gauge_set(), None
+    if active and not active.picked_by_site and (better := own_gauge.better_gauge(snapshot)):
+        proposal = {
+            "active": active,
+            "size": len(better),
+            "now": own_gauge.figures_of(snapshot, snapshot.catalogue.gauge(active.pk)),
+            "then": own_gauge.figures_of(snapshot, better),
+        }
+    return {
+        "random_joke_mean": float(model.means_[live].mean()),
+        "unproven_jokes": int((model.counts[live] < UNPROVEN_BELOW).sum()),
+        "unproven_below": UNPROVEN_BELOW,
+        "proposal": proposal,
     }

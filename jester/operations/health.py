@@ -13,8 +13,8 @@ from django.views.decorators.http import require_safe
 from jester.core.database import is_sqlite
 from jester.core.jobs import State
 from jester.core.models import Site
-from jester.training.live import current
 from jester.training.models import GaugeStudy, Training
+from jester.training.snapshot import current
 from jester.transfer.models import Import
 
 JOBS = [Training, GaugeStudy, Import]

@@ -19,7 +19,7 @@ from prometheus_client.registry import Collector
 from jester.core.middleware import Handler
 from jester.operations import health
 from jester.ratings import figures
-from jester.training.live import current
+from jester.training.snapshot import current
 
 REQUEST_SECONDS = Histogram(
     "jester_request_seconds",
@@ -53,8 +53,8 @@ class SiteCollector(Collector):
         yield from (checks, queued)
         for name, count in figures.read("tally").data.items():
             yield GaugeMetricFamily(f"jester_{name}", f"Stored {name}, as last tallied", count)
-        if key := current().model_key:
-            age = (timezone.now() - key[1]).total_seconds()
+        if served := current().served:
+            age = (timezone.now() - served.stored_at).total_seconds()
             yield GaugeMetricFamily("jester_model_age_seconds", "Age of the serving model", age)
 
 

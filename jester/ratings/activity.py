@@ -3,12 +3,12 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Avg, Count, F, QuerySet
+from django.db.models import Avg, Count, F, QuerySet, Sum
 from django.db.models.functions import Abs
 from django.utils import timezone
 
 from jester.jokes.gauge_sets import active_gauge_set
-from jester.ratings.models import LEFT_OUT, STEPS, Rater, Rating, Reason, microseconds
+from jester.ratings.models import LEFT_OUT, SERVED, STEPS, Rater, Rating, Reason, microseconds
 
 DAYS = 14
 DAY = timedelta(days=1)
@@ -25,7 +25,7 @@ def activity() -> dict[str, Any]:
             Rater.objects.filter(created_at__range=(day, day + DAY)).count() for day in days
         ],
         "ratings": [_on(day, recent).count() for day in days],
-        "by_reason": _by_reason(trusted),
+        "served": _served(trusted),
         "errors": trusted.filter(predicted__isnull=False, baseline__isnull=False).aggregate(
             count=Count("value"), model=_error("predicted"), popularity=_error("baseline")
         ),
@@ -41,9 +41,20 @@ def _error(prediction: str) -> Any:
     return Avg(Abs(F("value") - F(prediction))) / STEPS
 
 
-def _by_reason(ratings: QuerySet[Rating]) -> dict[str, dict[str, Any]]:
-    rows = ratings.values("reason").annotate(count=Count("value"), mean=Avg("value") / STEPS)
-    return {str(Reason(row["reason"]).label): dict(row) for row in rows}
+def _served(ratings: QuerySet[Rating]) -> dict[str, dict[str, float]]:
+    """The count, share and mean of the ratings of jokes that the site chose: by reason, and all."""
+    served = ratings.filter(reason__in=SERVED).values_list("reason")
+    rows = {
+        Reason(reason).label: sums
+        for reason, *sums in served.annotate(Count("value"), Sum("value"))
+    }
+    if not rows:
+        return {}
+    rows["all"] = [sum(column) for column in zip(*rows.values(), strict=True)]
+    return {
+        str(name): {"count": count, "share": count / rows["all"][0], "mean": total / count / STEPS}
+        for name, (count, total) in rows.items()
+    }
 
 
 def gauge_funnel() -> dict[str, Any]:

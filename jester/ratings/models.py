@@ -9,6 +9,7 @@ from jester.jokes.models import GaugeSet, Joke, Source
 
 SCALE = (-10.0, 10.0)
 STEPS = 100  # ratings are stored as whole hundredths
+CERTAIN = 10**9  # and probabilities as billionths
 
 
 def microseconds(moment: datetime | None = None) -> int:
@@ -81,6 +82,9 @@ class Reason(models.IntegerChoices):
     BROWSED = 4, "browsed"
 
 
+SERVED = [Reason.GAUGE, Reason.RECOMMENDED, Reason.EXPLORE]  # as against found by the visitor
+
+
 class Rating(models.Model):
     """A rater's answer to a joke. Kept narrow, and stored in rater order, as there are millions."""
 
@@ -90,12 +94,14 @@ class Rating(models.Model):
     value = models.SmallIntegerField(null=True)  # null is a skip
     rated_at = models.BigIntegerField(null=True)  # microseconds since 1970; null if imported
     reason = models.SmallIntegerField(choices=Reason, db_default=0)
+    probability = models.IntegerField(null=True)  # that it would be this joke that was served
     # What the model, and plain popularity, predicted beforehand.
     predicted = models.SmallIntegerField(null=True)
     baseline = models.SmallIntegerField(null=True)
     # What was offered next, so that its rating can be given the right reason with no extra write.
     next_joke = models.IntegerField(null=True)
     next_reason = models.SmallIntegerField(null=True)
+    next_probability = models.IntegerField(null=True)
 
     class Meta:
         default_permissions = ["view"]

@@ -108,10 +108,8 @@ def trusted_ratings(joke_ids: Array, limit: int | None = None) -> Ratings:
     ranges, parts = rater_ranges(), [no_ratings(joke_ids)]
     for span in ranges:
         part = scan(span).in_time_order().trusted(joke_ids)
-        if limit and len(part) * len(ranges) > limit:
-            share = limit / len(ranges) / len(part)
-            part = part.take(np.random.default_rng(0).random(part.n_raters) < share)
-        parts.append(part)
+        share = limit / len(ranges) / max(len(part), 1) if limit else 1
+        parts.append(part.sample(share, "study"))
     return Ratings.stack(parts)
 
 

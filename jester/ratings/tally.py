@@ -6,7 +6,6 @@ import numpy as np
 from django.db import connection, transaction
 
 from jester.core.database import write_turn
-from jester.core.models import Site
 from jester.jokes.models import Joke
 from jester.ratings.models import SCALE, Rater, Standing
 from jester.ratings.scan import Scan, scans
@@ -69,4 +68,3 @@ def _store_figures(ids: Array, sums: Array, squares: Array, histograms: Array) -
     ]
     with write_turn(), transaction.atomic(), connection.cursor() as cursor:
         cursor.executemany(STORE, list(zip(*(column.tolist() for column in columns), strict=True)))
-        Site.announce_change()

@@ -15,7 +15,7 @@ from jester.core.models import Site
 from jester.ratings.models import SCALE, STEPS, Rater, Rating, Token, microseconds
 
 READ = """
-    SELECT joke_id, value, next_joke, next_reason, rater.id, gauge_set_id
+    SELECT joke_id, value, next_joke, next_reason, next_probability, rater.id, gauge_set_id
     FROM ratings_rater AS rater LEFT JOIN ratings_rating ON rater_id = rater.id
     WHERE rater.id = {} ORDER BY rated_at
 """
@@ -25,11 +25,13 @@ READ_BY_TOKEN = READ.format("(SELECT rater_id FROM ratings_token WHERE digest = 
 # A repeat changes nothing, and a skip never replaces a rating.
 WRITE = GroupedUpsert("""
     INSERT INTO ratings_rating
-        (rater_id, joke_id, rated_at, value, reason, predicted, baseline, next_joke, next_reason)
+        (rater_id, joke_id, rated_at, value, reason, probability, predicted, baseline,
+        next_joke, next_reason, next_probability)
     VALUES {}
     ON CONFLICT (rater_id, joke_id) DO UPDATE SET
         value = excluded.value, rated_at = excluded.rated_at,
-        next_joke = excluded.next_joke, next_reason = excluded.next_reason
+        next_joke = excluded.next_joke, next_reason = excluded.next_reason,
+        next_probability = excluded.next_probability
     WHERE excluded.value != COALESCE(ratings_rating.value, 32767)
 """)
 
@@ -41,7 +43,9 @@ class Visitor:
     rater_id: int | None = None
     gauge_set_id: int | None = None
     answers: dict[int, int | None] = field(default_factory=dict)  # hundredths; None is a skip
-    offers: dict[int, int] = field(default_factory=dict)  # why each joke was offered
+    # Why each joke was offered, and with what probability.
+    offers: dict[int, tuple[int, int | None]] = field(default_factory=dict)
+    last_offered: int | None = None
 
     @property
     def ratings(self) -> dict[int, float]:
@@ -51,10 +55,12 @@ class Visitor:
 class Answer(NamedTuple):
     value: int | None
     reason: int
+    probability: int | None = None
     predicted: int | None = None
     baseline: int | None = None
     next_joke: int | None = None
     next_reason: int | None = None
+    next_probability: int | None = None
 
 
 def new_token() -> str:
@@ -82,10 +88,10 @@ def find_by_id(rater_id: int) -> Visitor | None:
 def _read(query: str, key: str | int) -> Visitor | None:
     if not (rows := run_prepared(query, [key])):
         return None
-    jokes, values, next_jokes, next_reasons, rater_ids, gauge_set_ids = zip(*rows, strict=True)
+    jokes, values, next_jokes, *hows, rater_ids, gauge_set_ids = zip(*rows, strict=True)
     answers = {} if jokes[0] is None else dict(zip(jokes, values, strict=True))
-    offers = dict(zip(next_jokes, next_reasons, strict=True))
-    return Visitor(rater_ids[0], gauge_set_ids[0], answers, offers)
+    offers = dict(zip(next_jokes, zip(*hows, strict=True), strict=True))
+    return Visitor(rater_ids[0], gauge_set_ids[0], answers, offers, next_jokes[-1])
 
 
 def create_rater(token: str, gauge_set_id: int | None, user_id: int | None = None) -> Visitor:
@@ -113,3 +119,4 @@ def remove_answer(visitor: Visitor, joke_id: int) -> None:
             Rating.objects.filter(pk=(visitor.rater_id, joke_id)).delete()
             Site.note_data_change()
         del visitor.answers[joke_id]
+        visitor.last_offered = None

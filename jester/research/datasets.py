@@ -9,6 +9,7 @@ from jester.core.errors import UserError
 from jester.core.jobs import Progress
 from jester.core.spool import spool
 from jester.jokes.catalogue import Catalogue
+from jester.jokes.gauge_sets import active_gauge_set
 from jester.ratings.models import SCALE
 from jester.ratings.scan import trusted_ratings
 from jester.transfer import berkeley
@@ -18,6 +19,7 @@ from jester.transfer.options import Options
 from jester.transfer.staging import StagedRatings
 from recommender import Ratings
 from recommender.evaluation.protocols import completed
+from recommender.features import NO_FEATURES, ItemFeatures
 
 MAX_SITE_RATINGS = 20_000_000
 NEARLY_EVERYONE = 0.95
@@ -28,19 +30,26 @@ class Dataset:
     ratings: Ratings
     ids: list[str]  # of its columns
     gauge: list[int]
-    topics: list[int] | None = None
+    features: ItemFeatures = NO_FEATURES
+    self_selected: bool = True  # whether raters chose what to rate
 
     def with_gauge(self, ids: list[str]) -> "Dataset":
         if unknown := [each for each in ids if each not in self.ids]:
             raise UserError(f"--gauge names jokes that are not in the data: {', '.join(unknown)}.")
-        return replace(self, gauge=[self.ids.index(each) for each in dict.fromkeys(ids)])
+        gauge = [self.ids.index(each) for each in dict.fromkeys(ids)]
+        return replace(self, gauge=gauge, self_selected=False)
 
 
 def of_site() -> Dataset:
     catalogue = Catalogue.load()
     ratings = trusted_ratings(catalogue.ids, MAX_SITE_RATINGS)
-    gauge = catalogue.columns(catalogue.gauge(catalogue.active_gauge_set_id))
-    return Dataset(ratings, list(map(str, catalogue.jokes)), gauge, catalogue.topics)
+    gauges = [catalogue.columns(jokes) for jokes in catalogue.gauge_sets.values()]
+    if (active := active_gauge_set()) and not active.picked_by_site:
+        gauges = [catalogue.columns(catalogue.gauge(active.pk))]
+    # A set that the site picked may be one that few have been given yet.
+    gauge = max(gauges, key=lambda each: completed(ratings, each).sum(), default=[])
+    ids = list(map(str, catalogue.jokes))
+    return Dataset(ratings, ids, gauge, catalogue.features(), self_selected=False)
 
 
 def of_files(paths: list[Path], options: Options, report: Progress) -> Dataset:

@@ -14,11 +14,16 @@ HEADINGS = {
     "nmae": "NMAE",
     "rmse": "RMSE",
     "score": "Mean rating served",
+    "after_gauge": "After the gauge",
     "precision": "Precision",
     "recall": "Recall",
     "f1": "F1",
     "ndcg": "nDCG",
     "coverage": "Coverage",
+}
+TITLES = {
+    "whole": "every joke of a visit, the gauge included, with 95% intervals over raters",
+    "young": "every joke on a site that starts with no ratings, with 95% intervals over draws",
 }
 # The gauge protocol's NMAE, as Goldberg published it.
 GOLDBERG = {
@@ -38,13 +43,17 @@ def results_tables(results: dict[str, Result], top: int) -> str:
             tables.append(f"Protocol {protocol}: no test rater fits it.\n")
             continue
         rows = [[label, *(_cell(row[name]) for name in shown)] for label, row in metrics.items()]
-        title = f"Protocol {protocol}: top {top}, with 95% intervals over raters"
+        about = TITLES.get(protocol, f"top {top}, with 95% intervals over raters")
+        title = f"Protocol {protocol}: {about}"
         tables.append(_table(title, [HEADINGS[name] for name in shown], rows))
     times = [
         [label, f"{result.fit_seconds:.3f}", f"{result.serve_milliseconds or 0:.3f}"]
         for label, result in results.items()
+        if result.fit_seconds is not None
     ]
-    return "\n".join([*tables, _table("Times", ["Fit (s)", "Rank one rater (ms)"], times)])
+    if times:
+        tables.append(_table("Times", ["Fit (s)", "Rank one rater (ms)"], times))
+    return "\n".join(tables)
 
 
 def goldberg_table(results: dict[str, Result]) -> str:

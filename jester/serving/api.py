@@ -16,7 +16,7 @@ from jester.ratings.visitors import Visitor
 from jester.serving import answering, choosing
 from jester.serving.choosing import Offer
 from jester.serving.replies import reply
-from jester.training.live import current
+from jester.training.snapshot import current
 
 JokeId = Annotated[int, Field(strict=True, ge=1, lt=2**31)]
 
@@ -98,26 +98,26 @@ def answer(
     request: HttpRequest, visitor: Visitor, joke_id: int, value: float | None
 ) -> HttpResponse:
     limits.RATINGS.spend(request)
-    live, given = (
-        answering.live_knowing(joke_id),
+    snapshot, given = (
+        answering.snapshot_knowing(joke_id),
         None if value is None else visitors.hundredths(value),
     )
-    return reply_with(answering.answer(live, visitor, joke_id, given).next)
+    return reply_with(answering.answer(snapshot, visitor, joke_id, given).next)
 
 
 @api.post("/raters", auth=None, response=statuses(NewRater))
 def create_rater(request: HttpRequest) -> HttpResponse:
     """Start as a new rater, and get a token and the first joke."""
     limits.NEW_RATERS.spend(request)
-    live, token = current(), visitors.new_token()
-    visitor = visitors.create_rater(token, live.catalogue.active_gauge_set_id)
-    return reply_with(choosing.next_offer(live, visitor), token=token)
+    snapshot, token = current(), visitors.new_token()
+    visitor = visitors.create_rater(token, snapshot.catalogue.active_gauge_set_id)
+    return reply_with(choosing.standing_offer(snapshot, visitor), token=token)
 
 
 @api.get("/next", response=statuses(Next))
 def next_joke(request: RaterRequest) -> HttpResponse:
     """Get the joke to rate next. Asking changes nothing."""
-    return reply_with(choosing.next_offer(current(), request.auth))
+    return reply_with(choosing.standing_offer(current(), request.auth))
 
 
 @api.post("/ratings", response=statuses(Next))
@@ -137,7 +137,7 @@ def delete_rating(request: RaterRequest, joke: Path[int]) -> HttpResponse:
     """Remove your rating or skip of a joke, so that it may be served again. Safe to repeat."""
     limits.RATINGS.spend(request)
     visitors.remove_answer(request.auth, joke)
-    return reply_with(choosing.next_offer(current(), request.auth))
+    return reply_with(choosing.standing_offer(current(), request.auth))
 
 
 @api.post("/skips", response=statuses(Next))

@@ -3,51 +3,52 @@
 from typing import NamedTuple
 
 from jester.jokes.catalogue import CachedJoke
-from jester.ratings.models import Reason
+from jester.jokes.models import Status
+from jester.ratings.models import CERTAIN, Reason
 from jester.ratings.visitors import Visitor
-from jester.training.live import Live
+from jester.training.snapshot import Snapshot
+from recommender.sampling import lot
 
 
 class Offer(NamedTuple):
     joke: CachedJoke
     reason: Reason
+    probability: int = CERTAIN  # that this joke would be the one
 
 
-def gauge_progress(live: Live, visitor: Visitor) -> tuple[int, int]:
+def gauge_progress(snapshot: Snapshot, visitor: Visitor) -> tuple[int, int]:
     """How many of the visitor's gauge jokes they have answered, and how many there are."""
-    gauge = live.catalogue.gauge(visitor.gauge_set_id)
+    gauge = snapshot.catalogue.gauge(visitor.gauge_set_id)
     return len(visitor.answers.keys() & gauge), len(gauge)
 
 
-def next_offer(live: Live, visitor: Visitor) -> Offer | None:
-    """The rest of the gauge, then the model's best, with a little-rated joke now and then."""
-    jokes, gauge = live.catalogue.jokes, live.catalogue.gauge(visitor.gauge_set_id)
-    for joke_id in gauge:
+def standing_offer(snapshot: Snapshot, visitor: Visitor) -> Offer | None:
+    """The joke that they were last offered, so that not even a new model changes it on a reload."""
+    joke = snapshot.catalogue.jokes.get(visitor.last_offered or 0)
+    if joke is None or joke.status != Status.LIVE or joke.id in visitor.answers:
+        return new_offer(snapshot, visitor)
+    reason, probability = visitor.offers[joke.id]
+    if reason == Reason.GAUGE or probability is None:
+        return new_offer(snapshot, visitor)
+    return Offer(joke, Reason(reason), probability)
+
+
+def new_offer(snapshot: Snapshot, visitor: Visitor) -> Offer | None:
+    """The rest of the gauge, and then the model's choice."""
+    jokes = snapshot.catalogue.jokes
+    for joke_id in snapshot.catalogue.gauge(visitor.gauge_set_id):
         if joke_id not in visitor.answers:
             return Offer(jokes[joke_id], Reason.GAUGE)
-    turn = len(visitor.answers) - len(gauge) + 1
-    if turn * live.explore_percent % 100 >= live.explore_percent:
-        for joke_id in live.model_for(visitor.rater_id).best(visitor.answers, 1):
-            return Offer(jokes[joke_id], Reason.RECOMMENDED)
-    explored = _explore(live, visitor)
-    return None if explored is None else Offer(jokes[explored], Reason.EXPLORE)
-
-
-def _explore(live: Live, visitor: Visitor) -> int | None:
-    weights, places = live.explore_weights.copy(), live.live_place_of
-    weights[[places[joke_id] for joke_id in visitor.answers if joke_id in places]] = 0
-    running = weights.cumsum()
-    if len(running) == 0 or running[-1] == 0:
+    model = snapshot.model_for(visitor.rater_id)
+    turn = lot(visitor.rater_id or 0, f"turn {len(visitor.answers)}")
+    if (choice := model.choose(visitor.answers, turn)) is None:
         return None
-    # Evenly spread over raters and turns, yet the same on every reload.
-    draw = ((visitor.rater_id or 0) * 0.7548776662 + len(visitor.answers) * 0.5698402910) % 1
-    return live.catalogue.live_ids[int(running.searchsorted(draw * running[-1], "right"))]
+    reason = Reason.EXPLORE if choice.explores else Reason.RECOMMENDED
+    probability = max(round(choice.probability * CERTAIN), 1)
+    return Offer(jokes[model.joke_ids[choice.item]], reason, probability)
 
 
-def recommendations(live: Live, visitor: Visitor, limit: int) -> list[CachedJoke]:
-    """The model's best, followed, if those run out, by jokes that it has yet to meet."""
-    model = live.model_for(visitor.rater_id)
-    best = model.best(visitor.answers, limit)
-    if len(best) < limit:
-        best += sorted(live.live_place_of.keys() - model.column_of.keys() - visitor.answers.keys())
-    return [live.catalogue.jokes[joke_id] for joke_id in best[:limit]]
+def recommendations(snapshot: Snapshot, visitor: Visitor, limit: int) -> list[CachedJoke]:
+    model = snapshot.model_for(visitor.rater_id)
+    best = model.top(model.scores(visitor.answers), limit, leaving_out=visitor.answers)
+    return [snapshot.catalogue.jokes[joke_id] for joke_id in best]

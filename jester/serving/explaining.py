@@ -3,8 +3,7 @@
 from jester.core.tags import signed
 from jester.ratings.models import STEPS, Reason
 from jester.ratings.visitors import Answer, Visitor
-from jester.training.live import Live
-from recommender import AdaptiveEigentaste, Algorithm, Popularity
+from jester.training.snapshot import Snapshot
 
 PLAIN_REASONS: dict[int, str] = {
     Reason.GAUGE: "Everyone starts with that one: it helps to place you.",
@@ -13,7 +12,7 @@ PLAIN_REASONS: dict[int, str] = {
 
 
 def feedback(
-    live: Live, visitor: Visitor, answer: Answer, because_of: int | None
+    snapshot: Snapshot, visitor: Visitor, answer: Answer, because_of: int | None
 ) -> dict[str, str]:
     if answer.value is None:
         return {"verdict": "Skipped.", "why": ""}
@@ -23,14 +22,6 @@ def feedback(
     if answer.reason != Reason.RECOMMENDED:
         return {"verdict": verdict, "why": PLAIN_REASONS.get(answer.reason, "")}
     if because_of:
-        liked = live.catalogue.jokes[because_of]
+        liked = snapshot.catalogue.jokes[because_of]
         return {"verdict": verdict, "why": f"We picked it because you liked “{liked.opening}”"}
-    return {"verdict": verdict, "why": _general_reason(live.model_for(visitor.rater_id).algorithm)}
-
-
-def _general_reason(algorithm: Algorithm) -> str:
-    if isinstance(algorithm, Popularity):
-        return "We picked it because it was the best-rated joke left."
-    if isinstance(algorithm, AdaptiveEigentaste):
-        return "It was our best guess among the jokes left."
-    return "We picked it from the ratings of people with taste like yours."
+    return {"verdict": verdict, "why": snapshot.model_for(visitor.rater_id).algorithm.why}

@@ -6,7 +6,7 @@ import numpy as np
 
 from jester.jokes.catalogue import CachedJoke
 from jester.ratings.visitors import Visitor
-from jester.training.live import Live
+from jester.training.snapshot import Snapshot
 
 MIN_SHARED_JOKES = 5
 VERDICTS = [
@@ -33,13 +33,15 @@ class Likeness:
         return round(50 + 50 * (self.correlation or 0))
 
 
-def likeness(live: Live, one: Visitor, other: Visitor) -> Likeness:
+def likeness(snapshot: Snapshot, one: Visitor, other: Visitor) -> Likeness:
     mine, theirs = one.ratings, other.ratings
     pairs = np.array([(mine[joke], theirs[joke]) for joke in mine.keys() & theirs.keys()])
     comparable = len(pairs) >= MIN_SHARED_JOKES and np.ptp(pairs, axis=0).all()
     correlation = float(np.corrcoef(pairs.T)[0, 1]) if comparable else None
 
-    guide = live.guide
-    estimates = [guide.algorithm.estimate(*guide.row(each.answers)) for each in (one, other)]
-    best = guide.top(np.min(estimates, axis=0), 3, leaving_out={**one.answers, **other.answers})
-    return Likeness(len(pairs), correlation, [live.catalogue.jokes[joke_id] for joke_id in best])
+    taste = snapshot.taste
+    estimates = [taste.algorithm.estimate(*taste.row(each.answers)) for each in (one, other)]
+    best = taste.top(np.min(estimates, axis=0), 3, leaving_out={**one.answers, **other.answers})
+    return Likeness(
+        len(pairs), correlation, [snapshot.catalogue.jokes[joke_id] for joke_id in best]
+    )

@@ -11,7 +11,7 @@ from jester.jokes.catalogue import CachedJoke
 from jester.ratings.models import STEPS, Rating
 from jester.ratings.visitors import Visitor
 from jester.training.eigenplane import MIN_MAPPED_RATERS, PlaneChart, axis_ends, plane_chart
-from jester.training.live import Live
+from jester.training.snapshot import Snapshot
 
 MIN_PREDICTIONS = 5
 FAVOURITE_PSEUDO_RATINGS = 20
@@ -32,50 +32,50 @@ class Accuracy(NamedTuple):
 
 @dataclass
 class Taste:
-    live: Live
+    snapshot: Snapshot
     visitor: Visitor
 
     @property
     def crowd_size(self) -> int:
-        return self.live.bundle.guide.plane_.n_raters
+        return self.snapshot.bundle.taste_model.plane_.n_raters
 
     @property
     def is_mapped(self) -> bool:
         return self.crowd_size >= MIN_MAPPED_RATERS
 
     def chart(self) -> PlaneChart:
-        guide = self.live.guide
+        taste = self.snapshot.taste
         return plane_chart(
-            guide.algorithm, guide.algorithm.position(*guide.row(self.visitor.answers))
+            taste.algorithm, taste.algorithm.position(*taste.row(self.visitor.answers))
         )
 
     def axes(self) -> dict[str, CachedJoke | None]:
-        return axis_ends(self.live.bundle.guide, self.live.catalogue)
+        return axis_ends(self.snapshot.bundle.taste_model, self.snapshot.catalogue)
 
     @property
     def right_is_generous(self) -> bool:
-        return bool((self.live.bundle.guide.plane_.axes[:, 0] > 0).all())
+        return bool((self.snapshot.bundle.taste_model.plane_.axes[:, 0] > 0).all())
 
     def cluster_favourites(self) -> list[CachedJoke]:
-        guide, model = self.live.guide, self.live.bundle.guide
-        cell = model.cell(*guide.row(self.visitor.answers))
+        taste, model = self.snapshot.taste, self.snapshot.bundle.taste_model
+        cell = model.cell(*taste.row(self.visitor.answers))
         means = model.totals_.means(model.means_, FAVOURITE_PSEUDO_RATINGS)[cell]
-        return [self.live.catalogue.jokes[joke_id] for joke_id in guide.top(means, 3)]
+        return [self.snapshot.catalogue.jokes[joke_id] for joke_id in taste.top(means, 3)]
 
     @cached_property
     def has_topics(self) -> bool:
-        return any(joke.topic for joke in self.live.catalogue.jokes.values())
+        return any(joke.topic for joke in self.snapshot.catalogue.jokes.values())
 
     @cached_property
     def topics(self) -> list[TopicLean]:
         """Topics that stand out, most liked first."""
-        guide = self.live.guide
-        items, values = guide.row(self.visitor.answers)
-        surprises = values - guide.algorithm.means_[items]
+        taste = self.snapshot.taste
+        items, values = taste.row(self.visitor.answers)
+        surprises = values - taste.algorithm.means_[items]
         surprises -= surprises.mean() if len(items) else 0
         by_topic: dict[str, list[float]] = {}
         for item, surprise in zip(items, surprises.tolist(), strict=True):
-            joke = self.live.catalogue.jokes.get(guide.joke_ids[item])
+            joke = self.snapshot.catalogue.jokes.get(taste.joke_ids[item])
             if joke and joke.topic:
                 by_topic.setdefault(joke.topic, []).append(surprise)
         # One imaginary neutral rating keeps a single joke from deciding a topic.

@@ -1,27 +1,34 @@
 """What one training stores."""
 
+from typing import Any, cast
+
 import numpy as np
 
 from jester.jokes.catalogue import Catalogue
 from jester.ratings.scan import no_ratings
 from jester.training.models import StoredModel
 from recommender import AdaptiveEigentaste, Algorithm, Popularity, storage
+from recommender.eigentaste.adaptive import taste_model
 
 
 @storage.record
 class Bundle:
     model: Algorithm
     popularity: Algorithm
-    # Draws the taste map and finds similar jokes when `model` is of a kind that cannot.
-    separate_guide: AdaptiveEigentaste | None = None
+    # Draws the map, finds similar jokes and steers the exploring, where `model` is of another kind.
+    separate_taste_model: AdaptiveEigentaste | None = None
     challenger: Algorithm | None = None
 
+    @staticmethod
+    def from_format_1(parts: dict[str, Any]) -> None:
+        parts["separate_taste_model"] = parts.pop("separate_guide")
+
     @classmethod
-    def prior(cls, catalogue: Catalogue) -> "Bundle":
+    def untrained(cls, catalogue: Catalogue) -> "Bundle":
         """What serves before any training: it knows only which jokes share a topic."""
-        nothing = no_ratings(catalogue.ids if catalogue.jokes else np.zeros(1, dtype=int))
-        model = AdaptiveEigentaste(gauge=[], topics=catalogue.topics or None)
-        return cls(model.fit(nothing), Popularity().fit(nothing))
+        ids = catalogue.ids if catalogue.jokes else np.zeros(1, dtype=int)
+        nothing = no_ratings(ids)
+        return cls(taste_model([], catalogue.features(ids)).fit(nothing), Popularity().fit(nothing))
 
     @classmethod
     def load(cls, training_id: int | None) -> "Bundle | None":
@@ -36,11 +43,9 @@ class Bundle:
         return bundle
 
     @property
-    def guide(self) -> AdaptiveEigentaste:
-        guide = self.separate_guide or self.model
-        assert isinstance(guide, AdaptiveEigentaste)
-        return guide
+    def taste_model(self) -> AdaptiveEigentaste:
+        return self.separate_taste_model or cast(AdaptiveEigentaste, self.model)
 
     def members(self) -> list[Algorithm]:
-        members = [self.model, self.popularity, self.separate_guide, self.challenger]
+        members = [self.model, self.popularity, self.separate_taste_model, self.challenger]
         return [member for member in members if member]

@@ -35,7 +35,9 @@ def score(
     training: Training, bundle: Bundle, held_out: Ratings, serving: Training | None
 ) -> dict[str, Any]:
     """NMAE on the held-out raters: the model's, Popularity's, and that of the model serving now."""
-    task = hiding_a_fifth(held_out, bundle.guide.gauge_.tolist() if training.gauge_set_id else [])
+    task = hiding_a_fifth(
+        held_out, bundle.taste_model.gauge_.tolist() if training.gauge_set_id else []
+    )
     if training.first_held_out is None or len(task.hidden) == 0:
         return {}
     errors = _nmae(bundle.model, task)

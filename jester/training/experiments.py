@@ -10,9 +10,9 @@ from jester.core.errors import UserError
 from jester.ratings.models import LEFT_OUT, Reason, microseconds
 from jester.ratings.scan import rater_ranges, scan
 from jester.training import switching
-from jester.training.live import side_of
 from jester.training.models import Experiment, Policy
 from jester.training.runs import request_training
+from jester.training.snapshot import side_of
 from recommender.arrays import Array
 from recommender.evaluation.metrics import Estimate
 

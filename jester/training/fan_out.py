@@ -19,7 +19,6 @@ from jester.training.models import Part, Training
 from recommender import storage
 
 MAX_SHARES = 32
-MAX_SUMMARY_CELLS = 100_000_000  # each share's summary can be jokes × jokes
 COPYING = -1  # the round before the first
 
 
@@ -45,7 +44,7 @@ class Parts:
 
 def train_everywhere(training: Training) -> None:
     Parts(training)["plan"] = plan = fitting.make_plan(training)
-    shares = min(len(plan.ranges), MAX_SHARES, MAX_SUMMARY_CELLS // len(plan.joke_ids) ** 2)
+    shares = min(len(plan.ranges), MAX_SHARES)
     _send_round(training.pk, COPYING, max(shares, 1))
 
 
@@ -56,7 +55,9 @@ def _send_round(training_id: int, round_: int, shares: int) -> None:
 
 @contextmanager
 def _joining(training: Training, round_: int) -> Iterator[Parts]:
-    training.report("Reading ratings" if round_ == COPYING else "Fitting", 0.15 * (round_ + 2))
+    training.report(
+        "Reading ratings" if round_ == COPYING else "Fitting", min(0.15 * (round_ + 2), 0.9)
+    )
     with training.working():
         yield Parts(training)
 

@@ -6,7 +6,6 @@ plan → copy each share of raters → draft → for each round: summarise each 
 import operator
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from functools import reduce
 from typing import Any, Protocol
 
 import numpy as np
@@ -19,6 +18,7 @@ from jester.ratings.scan import no_ratings, rater_ranges, scan
 from jester.training.bundle import Bundle
 from jester.training.models import DEFAULT_ALGORITHM, Experiment, Policy, Training
 from recommender import Algorithm, Popularity, Ratings, create, storage
+from recommender.algorithm import Stage
 from recommender.arrays import Array
 from recommender.evaluation.protocols import completed
 
@@ -38,7 +38,7 @@ class Scratch(Protocol):
 @storage.record
 class Plan:
     joke_ids: Array
-    topics: list[int]
+    features: dict[str, list[int]]
     ranges: list[list[int]]
     # The active gauge set, then the serving model's: the id and the columns of each.
     gauge_set_ids: list[int | None]
@@ -86,7 +86,7 @@ def make_plan(training: Training) -> Plan:
     ]
     return Plan(
         catalogue.ids,
-        catalogue.topics,
+        catalogue.features()._asdict(),
         [list(span) for span in rater_ranges(through=training.last_rater)],
         set_ids,
         [catalogue.columns(catalogue.gauge(set_id)) for set_id in set_ids],
@@ -131,7 +131,8 @@ def make_draft(training: Training, plan: Plan, census: Census) -> Bundle:
     )
 
     def build(algorithm: str, options: dict[str, Any]) -> Any:
-        return create(algorithm, options, gauge=plan.gauges[choice] or None, topics=plan.topics)
+        gauge = plan.gauges[choice] or None
+        return create(algorithm, options, gauge=gauge, self_selected=False, **plan.features)
 
     draft = Bundle(
         build(**training.recipe),
@@ -156,31 +157,28 @@ def summarise(
     training: Training, plan: Plan, draft: Bundle, round_: int, share: slice, scratch: Scratch
 ) -> tuple[Any, ...]:
     """One summary of these ranges for each algorithm that is still learning."""
-    learners, sampled = _learners(draft, round_), IN_MEMORY_RATINGS / max(training.n_ratings, 1)
-
-    def summaries(chunk: Ratings) -> tuple[Any, ...]:
-        in_sample = _ids(chunk) * 0.618033988749895 % 1 < sampled
-        return tuple(
-            each.stages()[round_].summarise(chunk if each.streams else chunk.take(in_sample))
-            for each in learners
-        )
-
-    return reduce(add_summaries, map(summaries, _chunks(training, plan, share, scratch)))
+    summaries = []
+    for learner in _learners(draft, round_):
+        stage = learner.stages()[round_]
+        if not learner.streams:
+            stage = stage._replace(share=IN_MEMORY_RATINGS / max(training.n_ratings, 1))
+        summaries.append(stage.total(_chunks(training, plan, share, scratch, stage)))
+    return tuple(summaries)
 
 
 def add_summaries(first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(map(operator.add, first, second))
 
 
-def _chunks(training: Training, plan: Plan, share: slice, scratch: Scratch) -> Iterator[Ratings]:
-    # Each chunk costs a pass over an items × items array, so big catalogues need big chunks.
-    size = max(CHUNK_RATINGS, min(len(plan.joke_ids) ** 2 // 5, 10 * CHUNK_RATINGS))
+def _chunks(
+    training: Training, plan: Plan, share: slice, scratch: Scratch, stage: Stage
+) -> Iterator[Ratings]:
     parts = [no_ratings(plan.joke_ids)]
     for first, _ in plan.ranges[share]:
-        if sum(map(len, parts)) >= size:
+        if sum(map(len, parts)) >= CHUNK_RATINGS:
             yield _restored(training, parts)
             del parts[1:]
-        parts.append(storage.loads(scratch.read(f"ratings from {first}")))
+        parts.append(stage.sample(storage.loads(scratch.read(f"ratings from {first}"))))
     yield _restored(training, parts)
 
 

@@ -12,11 +12,12 @@ from jester.core.database import write_turn
 from jester.core.models import Site
 from jester.ratings.models import SCALE, STEPS, Rater, Rating
 from jester.ratings.scan import rater_ranges, scan
-from jester.training import live
 from jester.training.checking import checked_bytes
 from jester.training.fitting import is_held_out
 from jester.training.models import Policy, StoredModel, Training
-from recommender import SVD, Ratings, storage
+from jester.training.snapshot import current
+from recommender import Ratings, storage
+from recommender.algorithm import Updatable
 from recommender.ratings import starts_of
 
 SETTLING_TIME = timedelta(minutes=1)  # a rater is folded in once, so not at their first rating
@@ -24,26 +25,31 @@ SETTLING_TIME = timedelta(minutes=1)  # a rater is folded in once, so not at the
 
 def freshen() -> dict[str, Any]:
     """Fold up new raters, add new jokes by the incremental SVD, and store the model in place."""
-    now, policy = live.current(poll=True), Policy.load()
-    has_svd = any(isinstance(member, SVD) for member in now.bundle.members())
-    if not (has_svd and now.model_key and policy.serving) or policy.pinned:
+    snapshot, policy = current(poll=True), Policy.load()
+    served, can_update = (
+        snapshot.served,
+        any(each.updatable() for each in snapshot.bundle.members()),
+    )
+    if not (can_update and served and policy.serving) or policy.pinned:
         return {}
-    bundle = storage.loads(storage.dumps(now.bundle))  # a copy: the original may be serving
+    bundle = storage.loads(storage.dumps(served.bundle))  # a copy: the original may be serving
     raters = jokes = 0
-    for model in bundle.members():
-        if isinstance(model, SVD):
+    for member in bundle.members():
+        if model := member.updatable():
             raters += _add_raters(model, policy.serving)
-            jokes += _add_jokes(model, policy.serving, now.catalogue.live_ids)
+            jokes += _add_jokes(model, policy.serving, snapshot.catalogue.live_ids)
     if raters or jokes:
-        data, (training_id, stored_at) = checked_bytes(bundle), now.model_key
+        data = checked_bytes(bundle)
         with write_turn(), transaction.atomic():
-            unchanged = StoredModel.objects.filter(pk=training_id, stored_at=stored_at)
+            unchanged = StoredModel.objects.filter(
+                pk=served.training_id, stored_at=served.stored_at
+            )
             unchanged.update(data=data, stored_at=timezone.now())
             Site.announce_change()
     return {"raters": raters, "jokes": jokes}
 
 
-def _add_raters(model: SVD, training: Training) -> int:
+def _add_raters(model: Updatable, training: Training) -> int:
     assert model.rater_ids_ is not None and model.item_ids_ is not None
     after = int(model.rater_ids_.max(initial=training.last_rater))
     settled = Rater.objects.filter(pk__gt=after, created_at__lte=timezone.now() - SETTLING_TIME)
@@ -55,7 +61,7 @@ def _add_raters(model: SVD, training: Training) -> int:
     return len(model.rater_ids_) - before
 
 
-def _add_jokes(model: SVD, training: Training, live_ids: list[int]) -> int:
+def _add_jokes(model: Updatable, training: Training, live_ids: list[int]) -> int:
     assert model.rater_ids_ is not None and model.item_ids_ is not None
     unknown = np.setdiff1d(live_ids, model.item_ids_).tolist()
     rows = Rating.objects.filter(rated_at__gt=training.cutoff, joke__in=unknown).exclude(value=None)

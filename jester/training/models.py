@@ -11,7 +11,7 @@ from jester.jokes.models import GaugeSet
 from recommender import create
 
 DEFAULT_ALGORITHM = "AdaptiveEigentaste"
-SET_BY_THE_SITE = {"gauge", "topics"}
+SET_BY_THE_SITE = {"gauge", "topics", "lengths", "self_selected"}
 
 
 class Recipe(models.Model):
@@ -26,7 +26,8 @@ class Recipe(models.Model):
     def clean(self) -> None:
         self.options = self.options or {}
         if not isinstance(self.options, dict) or SET_BY_THE_SITE & self.options.keys():
-            problem = 'Give names and values, such as {"rank": 5}. The site sets gauge and topics.'
+            fixed = ", ".join(sorted(SET_BY_THE_SITE))
+            problem = f'Give names and values, such as {{"rank": 5}}. The site sets {fixed}.'
             raise ValidationError({"options": problem})
         try:
             create(self.algorithm, self.options)
@@ -127,10 +128,11 @@ class Policy(Recipe, Singleton):
         "have doubled. 0 trains only when you ask.",
     )
     explore_percent = models.PositiveSmallIntegerField(
-        "exploration share (%)",
-        default=20,
+        "extra share of random jokes (%)",
+        default=0,
         validators=[MaxValueValidator(100)],
-        help_text="How many of the jokes after the gauge are picked because few have rated them.",
+        help_text="The site already explores as far as it is unsure. Jokes picked uniformly at "
+        "random on top of that cost visitors laughs, but give researchers unbiased data.",
     )
     serving = models.ForeignKey(Training, null=True, editable=False, on_delete=models.SET_NULL)
     pinned = models.BooleanField(default=False, editable=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from jester.jokes.models import Joke, Status
 from jester.jokes.text import DuplicateFinder
-from jester.training.live import Live
+from jester.training.snapshot import Snapshot
 
 MIN_RATINGS = 20  # below this, a correlation would be mostly the prior's
 TOO_ALIKE = 0.6
@@ -20,12 +20,12 @@ class Heat(NamedTuple):
         return min(int(abs(self.correlation or 0) * 8), 5)
 
 
-def heat_map(live: Live, jokes: list[Joke]) -> list[list[Heat]]:
-    guide = live.guide
-    known = [joke.pk in guide.column_of and joke.n_ratings >= MIN_RATINGS for joke in jokes]
-    columns = np.array([guide.column_of.get(joke.pk, 0) for joke in jokes], dtype=int)
-    correlations = guide.algorithm.correlations(columns, columns).astype(object)
-    correlations[~np.outer(known, known).astype(bool) | (live.model_key is None)] = None
+def heat_map(snapshot: Snapshot, jokes: list[Joke]) -> list[list[Heat]]:
+    taste = snapshot.taste
+    known = [joke.pk in taste.column_of and joke.n_ratings >= MIN_RATINGS for joke in jokes]
+    columns = np.array([taste.column_of.get(joke.pk, 0) for joke in jokes], dtype=int)
+    correlations = taste.algorithm.whole_gaussian.correlations(columns, columns).astype(object)
+    correlations[~np.outer(known, known).astype(bool) | (snapshot.served is None)] = None
     return [[Heat(value) for value in row] for row in correlations.tolist()]
 
 

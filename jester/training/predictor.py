@@ -1,6 +1,6 @@
 """A fitted algorithm, spoken to in joke ids."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -9,6 +9,7 @@ from jester.jokes.catalogue import Catalogue
 from jester.ratings.models import SCALE, STEPS
 from recommender import AdaptiveEigentaste, Algorithm
 from recommender.arrays import Array, largest
+from recommender.choosing import Choice, Chooser
 
 NOTABLE_LIFT = 0.05  # points on the scale
 
@@ -17,49 +18,82 @@ A = TypeVar("A", bound=Algorithm, covariant=True)
 
 
 class Forecast(NamedTuple):
-    value: int | None  # in hundredths; None for a joke newer than the model
+    value: int | None  # in hundredths; None for a new joke of which the model can tell nothing
     because_of: int | None = None  # the liked joke that raised it most, if the model can tell
 
 
 class Predictor(Generic[A]):
+    """Its columns are the model's, followed by the live jokes that were added since."""
+
     def __init__(self, algorithm: A, catalogue: Catalogue) -> None:
         assert algorithm.item_ids_ is not None
-        self.algorithm = algorithm
-        self.joke_ids: list[int] = algorithm.item_ids_.tolist()
+        new_ids = np.setdiff1d(np.array(catalogue.live_ids, dtype=int), algorithm.item_ids_)
+        ids = np.append(algorithm.item_ids_, new_ids)
+        self.algorithm = algorithm.with_new_items(new_ids, catalogue.features(ids))
+        self.joke_ids: list[int] = ids.tolist()
         self.column_of = {joke_id: column for column, joke_id in enumerate(self.joke_ids)}
-        self._is_live = np.isin(algorithm.item_ids_, catalogue.live_ids)
-        self._penalties = np.where(self._is_live, 0, -np.inf)
+        self._modelled = dict(list(self.column_of.items())[: self.algorithm.n_items_])
+        self._is_live = np.isin(ids, catalogue.live_ids)
+
+    def columns(self, joke_ids: Iterable[int]) -> list[int]:
+        return [self.column_of[joke_id] for joke_id in joke_ids if joke_id in self.column_of]
+
+    def unservable_columns(self) -> list[int]:
+        return [int(column) for column in np.flatnonzero(~self._is_live)]
 
     def row(self, answers: Answers) -> tuple[Array, Array]:
         """The columns and values of those ratings that the model has a column for."""
-        known = self.column_of
+        known = self._modelled
         rated = {known[joke]: n for joke, n in answers.items() if n is not None and joke in known}
         columns = np.fromiter(rated, np.intp, len(rated))
         return columns, np.fromiter(rated.values(), float, len(rated)) / STEPS
 
     def forecast(self, answers: Answers, joke_id: int) -> Forecast:
-        if (column := self.column_of.get(joke_id)) is None:
+        if (column := self._modelled.get(joke_id)) is None:
             return Forecast(None)
         items, values = self.row(answers)
-        if not (isinstance(self.algorithm, AdaptiveEigentaste) and len(items)):
-            return Forecast(_hundredths(self.algorithm.estimate(items, values)[column]))
-        entry, lifts = self.algorithm.explain(items, values, column)
-        estimate = _hundredths(entry + lifts.sum())
-        lifts *= (values > 0) & self._is_live.take(items)
-        best = lifts.argmax()
-        return Forecast(
-            estimate, self.joke_ids[items[best]] if lifts[best] > NOTABLE_LIFT else None
-        )
+        start, lifts = self.algorithm.explain(items, values, column)
+        estimate = _hundredths(start + lifts.sum())
+        lifts *= (values > sum(SCALE) / 2) & self._is_live.take(items)
+        if lifts.max(initial=0) <= NOTABLE_LIFT:
+            return Forecast(estimate)
+        return Forecast(estimate, self.joke_ids[items[lifts.argmax()]])
 
-    def best(self, answers: Answers, count: int) -> list[int]:
-        """The live jokes, neither rated nor skipped, that the model ranks highest."""
-        return self.top(self.algorithm.scores(*self.row(answers)), count, leaving_out=answers)
+    def scores(self, answers: Answers) -> Array:
+        """For every column. A joke of which the model can tell nothing counts as average."""
+        scores = self.algorithm.scores(*self.row(answers))
+        unknown = len(self.joke_ids) - len(scores)
+        return np.append(scores, np.full(unknown, scores.mean())) if unknown else scores
 
-    def top(self, scores: Array, count: int, leaving_out: Answers | None = None) -> list[int]:
-        scores, known = scores + self._penalties, self.column_of
-        scores[[known[joke] for joke in leaving_out or () if joke in known]] = -np.inf
-        columns = [scores.argmax()] if count == 1 else largest(scores, count)
-        return [self.joke_ids[column] for column in columns if scores[column] > -np.inf]
+    def available(self, answered: Iterable[int]) -> Array:
+        available = self._is_live.copy()
+        available[self.columns(answered)] = False
+        return available
+
+    def top(self, scores: Array, count: int, leaving_out: Iterable[int] = ()) -> list[int]:
+        available = self.available(leaving_out)
+        best = largest(np.where(available, scores, -np.inf), min(count, int(available.sum())))
+        return [self.joke_ids[column] for column in best]
+
+
+class Picker(Predictor[Algorithm]):
+    """A predictor that also chooses, exploring as far as the taste model is unsure."""
+
+    def __init__(
+        self,
+        algorithm: Algorithm,
+        catalogue: Catalogue,
+        taste: Predictor[AdaptiveEigentaste],
+        random_share: float,
+    ) -> None:
+        super().__init__(algorithm, catalogue)
+        # A joke that the taste model lacks is not live, so any column will do for it.
+        columns = [taste.column_of.get(joke_id, 0) for joke_id in self.joke_ids]
+        uncertainty, counts = taste.algorithm.uncertainty[columns], taste.algorithm.counts[columns]
+        self._chooser = Chooser(uncertainty, counts, SCALE[1] - SCALE[0], random_share)
+
+    def choose(self, answers: Answers, lot: float) -> Choice | None:
+        return self._chooser.choose(self.scores(answers), self.available(answers), lot)
 
 
 def _hundredths(estimate: float) -> int:

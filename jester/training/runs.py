@@ -8,8 +8,9 @@ from jester.core.jobs import LAPSED, Progress, State, quietly
 from jester.core.spool import spool
 from jester.ratings.models import Rater, Rating
 from jester.ratings.scan import anything_new_since
-from jester.training import fitting, live, switching
+from jester.training import fitting, switching
 from jester.training.models import Policy, Training
+from jester.training.snapshot import current
 
 LEAST_WAIT = timedelta(seconds=10)
 WAIT_PER_WORK = 3  # so that a big site's workers do more than train
@@ -42,7 +43,7 @@ def training_is_due() -> bool:
         return True
     if waited < max(LEAST_WAIT, timedelta(seconds=last.seconds or 0) * WAIT_PER_WORK):
         return False
-    if live.current(poll=True).model_is_damaged and last == last_done:
+    if current(poll=True).model_is_damaged and last == last_done:
         return True
     if policy.retrain_minutes == 0 or (last_done and not anything_new_since(last_done.cutoff)):
         return False
@@ -71,9 +72,10 @@ def train_here(training: Training) -> None:
     with spool() as scratch:
         census = fitting.copy_ratings(training, plan, EVERYONE, scratch, training.report)
         draft = fitting.make_draft(training, plan, census)
-        rounds = fitting.count_rounds(draft)
-        for round_ in range(rounds):
-            training.report("Fitting", 0.7 + 0.25 * round_ / rounds)
+        round_ = 0
+        while round_ < (rounds := fitting.count_rounds(draft)):
+            training.report("Fitting", 0.7 + 0.25 * round_ / max(rounds, 10))
             summaries = fitting.summarise(training, plan, draft, round_, EVERYONE, scratch)
             fitting.learn(draft, round_, summaries)
+            round_ += 1
     switching.conclude(training, draft, census.held_out)

@@ -12,6 +12,7 @@ from jester.ratings.scan import trusted_ratings
 from jester.training.models import GaugeStudy
 from recommender import Ratings
 from recommender.evaluation import gauge_design
+from recommender.gauge_choice import BALANCED
 
 STUDIED_RATINGS = 5_000_000  # more would not change the answer
 
@@ -27,7 +28,11 @@ class Evidence:
         return trusted_ratings(self.catalogue.ids, STUDIED_RATINGS)
 
     def suggest(
-        self, size: int, pinned: Sequence[int] = (), excluded: Sequence[int] = ()
+        self,
+        size: int,
+        pinned: Sequence[int] = (),
+        excluded: Sequence[int] = (),
+        lean: float = BALANCED,
     ) -> dict[str, Any]:
         catalogue = self.catalogue
         if unknown := sorted({*pinned} - {*catalogue.live_ids} | {*excluded} - {*catalogue.jokes}):
@@ -36,19 +41,21 @@ class Evidence:
             raise UserError(f"A gauge set holds at most {MAX_GAUGE_SIZE} jokes.")
         if not catalogue.live_ids:
             raise UserError("There are no jokes yet.")
-        barred = [*excluded, *catalogue.jokes.keys() - set(catalogue.live_ids)]
+        left_out = [*excluded, *catalogue.jokes.keys() - set(catalogue.live_ids)]
         try:
             suggestion = gauge_design.suggest_gauge(
                 self.ratings,
                 size,
                 catalogue.columns(list(pinned)),
-                catalogue.columns(barred),
-                catalogue.topics,
+                catalogue.columns(left_out),
+                catalogue.features(),
+                lean,
             )
         except ValueError as error:
             raise UserError(str(error)) from error
         return {
             "jokes": catalogue.ids[suggestion.items].tolist(),
+            **suggestion.figures._asdict(),
             "nmae_by_size": suggestion.errors,
             "test_raters": suggestion.n_test_raters,
         }
@@ -66,7 +73,7 @@ class Evidence:
             self.ratings,
             catalogue.columns(draft),
             catalogue.columns(active),
-            catalogue.topics,
+            catalogue.features(),
         )
         if result is None:
             return {}

@@ -13,6 +13,7 @@ from jester.ratings.models import Rater
 from jester.training.bundle import Bundle
 from jester.training.checking import checked_bytes, score
 from jester.training.models import Experiment, Part, Policy, StoredModel, Training
+from jester.training.own_gauge import review_gauge_set
 from recommender import Ratings
 
 KEPT_MODELS = 5
@@ -31,6 +32,8 @@ def conclude(training: Training, bundle: Bundle, held_out: Ratings) -> None:
         StoredModel.objects.create(training=training, data=data)
         if not objection:
             _switch_in(training)
+    if not objection:
+        review_gauge_set()
     prune()
 
 

@@ -87,5 +87,5 @@ def _import_jokes(path: Path) -> Source:
         announce_catalogue_change()
         if not GaugeSet.objects.filter(name=GAUGE_NAME).exists():
             ids = [source.joke_ids[number] for number in GAUGE if number in source.joke_ids]
-            gauge_sets.activate(gauge_sets.create_draft(GAUGE_NAME, ids))
+            gauge_sets.create_draft(GAUGE_NAME, ids)
     return source

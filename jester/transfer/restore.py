@@ -73,7 +73,7 @@ def _replace_everything(
             cursor.execute(statement)
     ContentType.objects.clear_cache()
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-    Site.announce_change()
+    Site.announce_change(catalogue=True)
 
 
 def _drop_tables() -> None:

@@ -9,10 +9,10 @@ from django.db import transaction
 
 from jester.core.jobs import Progress
 from jester.core.models import Site
-from jester.jokes import gauge_sets
 from jester.jokes.catalogue import Catalogue
 from jester.jokes.models import Joke, Source
 from jester.ratings.batches import store_raters
+from jester.training.own_gauge import review_gauge_set
 from jester.transfer.joke_import import FileJoke, create_jokes
 from recommender.simulation import Population
 
@@ -29,15 +29,17 @@ def load_starter_jokes() -> None:
     jokes = {
         str(n): FileJoke(n, each["text"], topic=each["topic"]) for n, each in enumerate(entries)
     }
-    created = zip(create_jokes(jokes, None), entries, strict=True)
-    gauge = sorted((entry["gauge"], joke.pk) for joke, entry in created if "gauge" in entry)
-    gauge_sets.activate(gauge_sets.create_draft("Starter gauge set", [pk for _, pk in gauge]))
+    create_jokes(jokes, None)
+    review_gauge_set()
 
 
 def simulate_raters(n_raters: int, density: float, report: Progress, seed: int = 0) -> None:
     catalogue = Catalogue.load()
-    population = Population(np.unique(catalogue.topics, return_inverse=True)[1], seed)
+    population = Population(
+        np.unique(catalogue.features().topics or [], return_inverse=True)[1], seed
+    )
     gauge = catalogue.columns(catalogue.gauge(catalogue.active_gauge_set_id))
+    population.qualities[gauge] = population.qualities.max()  # as in a set that the site picks
     source = Source.objects.create(name="Simulated raters", kind=Source.Kind.SIMULATED, ready=True)
     for done in range(0, n_raters, DEMO_RATERS):
         report("Simulating raters", done / n_raters)

@@ -18,20 +18,26 @@ class Crowd:
     high: Array
     sample: Array
 
+
+@record
+class CrowdSummary:
+    """A crowd with the lots of its sampled raters, by which two samples become one."""
+
+    crowd: Crowd
+    lots: Array
+
     @classmethod
-    def of(cls, points: Array) -> Crowd:
-        by_axis = np.ascontiguousarray(points.T)
-        return cls(by_axis.min(axis=1, initial=0), by_axis.max(axis=1, initial=0), _sample(points))
+    def of(cls, points: Array, lots: Array) -> CrowdSummary:
+        by_axis, drawn = np.ascontiguousarray(points.T), largest(lots, SAMPLE_SIZE)
+        low, high = by_axis.min(axis=1, initial=0), by_axis.max(axis=1, initial=0)
+        return cls(Crowd(low, high, points[drawn]), lots[drawn])
 
-    def __add__(self, other: Crowd) -> Crowd:
-        sample = _sample(np.concatenate([self.sample, other.sample]))
-        return Crowd(np.minimum(self.low, other.low), np.maximum(self.high, other.high), sample)
-
-
-def _sample(points: Array) -> Array:
-    """Pick by far-down digits, so that the sample does not depend on how raters were chunked."""
-    digits = np.modf(abs(points[:, 0]) * 1e4)[0]
-    return points[largest(digits, SAMPLE_SIZE)]
+    def __add__(self, other: CrowdSummary) -> CrowdSummary:
+        one, two, lots = self.crowd, other.crowd, np.append(self.lots, other.lots)
+        drawn = largest(lots, SAMPLE_SIZE)
+        sample = np.concatenate([one.sample, two.sample])[drawn]
+        low, high = np.minimum(one.low, two.low), np.maximum(one.high, two.high)
+        return CrowdSummary(Crowd(low, high, sample), lots[drawn])
 
 
 @record

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from recommender.algorithm import Stage, algorithm
 from recommender.arrays import Array
-from recommender.eigentaste.cells import Centroids, Crowd, Rectangles
+from recommender.eigentaste.cells import Centroids, CrowdSummary, Rectangles
 from recommender.eigentaste.plane import Moments, Plane
 from recommender.gauged import Gauged
 from recommender.ratings import Ratings
@@ -46,11 +46,12 @@ class Eigentaste(Gauged):
     def _learn_plane(self, moments: Moments) -> None:
         self.plane_ = Plane.of(moments, self.components)
 
-    def _crowd(self, ratings: Ratings) -> Crowd:
-        return Crowd.of(self.plane_.project(self._complete(ratings)[1]))
+    def _crowd(self, ratings: Ratings) -> CrowdSummary:
+        complete, gauge_ratings = self._complete(ratings)
+        return CrowdSummary.of(self.plane_.project(gauge_ratings), ratings.lots("crowd")[complete])
 
-    def _learn_cells(self, crowd: Crowd) -> None:
-        self.crowd_ = crowd
+    def _learn_cells(self, summary: CrowdSummary) -> None:
+        self.crowd_ = crowd = summary.crowd
         self.cells_ = (
             Rectangles.of(crowd, self.levels)
             if self.clustering == "rectangles"
@@ -75,6 +76,9 @@ class Eigentaste(Gauged):
         self.totals_ = totals
         self.means_ = totals.merged().item_means(self.scale_)
         self.tables_ = totals.means(self.means_)[:-1]
+
+    def taste_map(self) -> "Eigentaste":
+        return self
 
     def position(self, items: Array, values: Array) -> Array:
         """One rater's point on the eigenplane."""

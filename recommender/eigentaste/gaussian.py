@@ -29,18 +29,25 @@ class Gaussian:
 
     loadings: Array  # L: items × rank
     noise: Array  # the diagonal of D
+    # The variance of each loading. A rating of a little-known item says less about the rater.
+    doubts: Array
+
+    @staticmethod
+    def from_format_1(parts: dict[str, Any]) -> None:
+        parts["doubts"] = np.zeros_like(parts["loadings"])
 
     @cached_property
     def _weighted(self) -> Array:
         return np.ascontiguousarray(self.loadings / self.noise[:, None])
 
     @cached_property
-    def _identity(self) -> Array:
-        return np.eye(self.loadings.shape[1])
+    def _weighted_doubts(self) -> Array:
+        return np.ascontiguousarray(self.doubts / self.noise[:, None])
 
     def _solve(self, rated: Array, weighted: Array, right_side: Array) -> Array:
         precision = weighted.T.dot(self.loadings.take(rated, axis=0))
-        precision += self._identity
+        diagonal = precision.ravel()[:: len(precision) + 1]
+        diagonal += self._weighted_doubts.take(rated, axis=0).sum(axis=0, initial=1)
         solution: Array = _lapack_solver()(precision.T, right_side, lower=True, overwrite_a=True)[1]
         return solution
 
@@ -56,11 +63,6 @@ class Gaussian:
         gains = weighted.dot(self._solve(rated, weighted, self.loadings[item]))
         return np.asarray(gains * residuals)
 
-    def uncertainty(self, rated: Array) -> Array:
-        """The standard deviation left in every item."""
-        solved = self._solve(rated, self._weighted[rated], self.loadings.T)
-        return np.asarray(np.sqrt((self.loadings * solved.T).sum(axis=1) + self.noise))
-
     def information(self, rated: Array) -> Array:
         """How much variance a rating of each item would remove from the other unrated items."""
         others = np.delete(self.loadings, rated, axis=0)
@@ -68,3 +70,16 @@ class Gaussian:
         own = (self.loadings * solved).sum(axis=1)
         squared_covariances = (solved @ (others.T @ others) * solved).sum(axis=1) - own**2
         return np.asarray(squared_covariances / (own + self.noise))
+
+    def explained(self, rated: Array) -> float:
+        """The share of the other items' variance that ratings of these would remove."""
+        others = np.delete(self.loadings, rated, axis=0)
+        left = (others * self._solve(rated, self._weighted[rated], others.T).T).sum()
+        shared = np.square(others).sum()
+        return float((shared - left) / (shared + np.delete(self.noise, rated).sum() or 1))
+
+    def correlations(self, rows: Array, columns: Array) -> Array:
+        spreads = np.sqrt(np.square(self.loadings).sum(axis=1) + self.noise)
+        shared = self.loadings[rows] @ self.loadings[columns].T
+        correlations = shared / np.outer(spreads[rows], spreads[columns])
+        return np.where(rows[:, None] == columns, 1.0, correlations)

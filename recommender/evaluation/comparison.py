@@ -1,7 +1,7 @@
 """Running an algorithm through splits, and summing up how it did."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from time import perf_counter
 
@@ -16,13 +16,15 @@ from recommender.evaluation.metrics import (
     top_lists,
     visit_scores,
 )
-from recommender.evaluation.protocols import Split, Task
+from recommender.evaluation.protocols import Split, Task, split_raters
+from recommender.evaluation.replay import Replay
+from recommender.ratings import Ratings
 
 
 @dataclass(frozen=True)
 class Result:
     metrics: dict[str, dict[str, Estimate]]  # by protocol, then by metric
-    fit_seconds: float
+    fit_seconds: float | None
     serve_milliseconds: float | None  # to find one rater's top N
 
 
@@ -66,7 +68,6 @@ def evaluate(
     model: Algorithm,
     splits: Iterable[Split],
     n: int = 10,
-    on_step: Callable[[], object] = lambda: None,
 ) -> Result:
     """Fit on each split and judge on its tasks. A protocol with no test raters has no metrics."""
     outcomes: defaultdict[str, Outcomes] = defaultdict(Outcomes)
@@ -80,10 +81,24 @@ def evaluate(
                 outcomes[protocol].visit(model, task)
             else:
                 outcomes[protocol].predict_and_rank(model, task, n)
-            on_step()
     serve_seconds = [seconds for each in outcomes.values() for seconds in each.serve_seconds]
     return Result(
         {protocol: each.estimates() for protocol, each in outcomes.items()},
-        float(np.median(fit_seconds)),
+        float(np.median(fit_seconds)) if fit_seconds else None,
         1000 * float(np.mean(serve_seconds)) if serve_seconds else None,
     )
+
+
+def evaluate_replay(
+    replay: Replay, protocol: str, ratings: Ratings, folds: int = 1
+) -> dict[str, Estimate]:
+    """Judge every item served: in a "whole" visit to a trained site, or on a "young" one."""
+    outcomes = defaultdict(list)
+    for fold in range(folds):
+        train, test = split_raters(ratings, fold)
+        scores = (
+            replay.whole_visits(train, test) if protocol == "whole" else replay.young_site(test)
+        )
+        for name, values in scores.items():
+            outcomes[name].append(values)
+    return {name: Estimate.of(np.concatenate(parts)) for name, parts in outcomes.items()}

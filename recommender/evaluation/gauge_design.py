@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.eigentaste.adaptive import AdaptiveEigentaste
+from recommender.eigentaste.adaptive import taste_model
 from recommender.evaluation.metrics import Errors, Estimate
 from recommender.evaluation.protocols import Task, gauge_task, split_raters
+from recommender.features import NO_FEATURES, ItemFeatures
+from recommender.gauge_choice import BALANCED, GAUGE_SIZE, GaugeFigures, gauge_figures, pick_gauge
 from recommender.ratings import Ratings
 
 MIN_TEST_RATERS = 30
@@ -15,7 +17,8 @@ MIN_TEST_RATERS = 30
 
 @dataclass(frozen=True)
 class Suggestion:
-    items: list[int]  # most informative first
+    items: list[int]  # the most worthwhile first
+    figures: GaugeFigures
     errors: list[float]  # held-out NMAE after 1, 2, … of them; empty if the data is too thin
     n_test_raters: int
 
@@ -30,35 +33,27 @@ class BackTest:
 
 def suggest_gauge(
     ratings: Ratings,
-    size: int,
+    size: int = GAUGE_SIZE,
     pinned: Sequence[int] = (),
     excluded: Sequence[int] = (),
-    topics: list[int] | None = None,
+    features: ItemFeatures = NO_FEATURES,
+    lean: float = BALANCED,
 ) -> Suggestion:
-    """Greedily add the item whose rating removes the most variance from the others."""
-    if set(pinned) & set(excluded):
-        raise ValueError("An item cannot be both pinned and excluded.")
-    chosen = list(dict.fromkeys(pinned))
-    least, most = max(len(chosen), 1), ratings.n_items - len(set(excluded))
-    if not least <= size <= most:
-        raise ValueError(f"size must be from {least} to {most}, not {size}.")
+    """Pick a set on the training raters, and try it on the others."""
     train, test = split_raters(ratings)
-    model = AdaptiveEigentaste(gauge=[], topics=topics).fit(train)
-    while len(chosen) < size:
-        gains = model.gaussian_.information(np.array(chosen, dtype=int))
-        gains[[*chosen, *excluded]] = -np.inf
-        chosen.append(int(gains.argmax()))
-
+    model = taste_model([], features).fit(train)
+    chosen = pick_gauge(model, size, lean, pinned, excluded)
+    figures = gauge_figures(model, chosen)
     task = _common_task(test, chosen)
     if task.hidden.n_raters < MIN_TEST_RATERS:
-        return Suggestion(chosen, [], task.hidden.n_raters)
+        return Suggestion(chosen, figures, [], task.hidden.n_raters)
     curve = [Errors.of(model, _seeing(task, chosen[: count + 1])) for count in range(size)]
     errors = [float(each.absolute.mean() / ratings.width) for each in curve]
-    return Suggestion(chosen, errors, task.hidden.n_raters)
+    return Suggestion(chosen, figures, errors, task.hidden.n_raters)
 
 
 def back_test(
-    ratings: Ratings, draft: list[int], active: list[int], topics: list[int] | None = None
+    ratings: Ratings, draft: list[int], active: list[int], features: ItemFeatures = NO_FEATURES
 ) -> BackTest | None:
     """Compare on held-out raters who rated both sets, and on items in neither. None if too few."""
     train, test = split_raters(ratings)
@@ -66,9 +61,7 @@ def back_test(
     if task.hidden.n_raters < MIN_TEST_RATERS:
         return None
     new, old = (
-        Errors.of(
-            AdaptiveEigentaste(gauge=gauge, topics=topics).fit(train), _seeing(task, gauge)
-        ).absolute
+        Errors.of(taste_model(gauge, features).fit(train), _seeing(task, gauge)).absolute
         / ratings.width
         for gauge in (draft, active)
     )

@@ -54,6 +54,9 @@ class SVD(LowRank):
         offset = 0.0 if self.normalise == "none" else mean
         return np.asarray(offset + self.factors_.right.dot((row - offset).dot(self.factors_.right)))
 
+    def updatable(self) -> Self:
+        return self
+
     def fold_in(self, newcomers: Ratings) -> Self:
         """Add raters quickly, leaving V and Σ as they are (Marković)."""
         newcomers = self.aligned(newcomers)

@@ -13,7 +13,7 @@ const last = $("undo").elements.joke;
 const undoButton = $("undo").querySelector("button");
 let busy = false;
 
-function render({ joke, feedback, progress, gauge_done, gauge_size, last: lastId }) {
+function render({ joke, feedback, progress, gauge_done, gauge_size, just_placed, last: lastId }) {
   $("joke").textContent = joke?.text ?? "";
   $("joke").classList.toggle("long", joke?.text.length > LONG_JOKE);
   $("joke").hidden = !joke;
@@ -25,6 +25,7 @@ function render({ joke, feedback, progress, gauge_done, gauge_size, last: lastId
   $("progress").textContent = progress;
   $("gauge").value = gauge_done;
   $("gauge").hidden = gauge_done >= gauge_size;
+  $("placed").hidden = !just_placed;
   $("reward").hidden = gauge_done < gauge_size;
   current.value = joke?.id ?? "";
   last.value = lastId ?? "";

@@ -37,7 +37,7 @@ def test_dragging_rates_on_release_and_undo_takes_it_back(rating_page):
     page.mouse.move(*point_on_bar(page, -0.1), steps=4)
     assert stored() == []
     page.mouse.up()
-    expect_progress(page, "Warm-up: 2 of 10")
+    expect_progress(page, "Warm-up: 2 of 5")
     assert stored() == [-10]
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#joke")).to_have_text(first)
@@ -47,11 +47,11 @@ def test_dragging_rates_on_release_and_undo_takes_it_back(rating_page):
 def test_a_double_click_rates_one_joke(rating_page):
     page = rating_page()
     page.mouse.dblclick(*point_on_bar(page, 0.9))
-    expect_progress(page, "Warm-up: 2 of 10")
+    expect_progress(page, "Warm-up: 2 of 5")
     page.mouse.down(click_count=2)  # a slow second click, after the next joke has come
     page.mouse.up(click_count=2)
     page.get_by_role("button", name="Skip").dblclick()
-    expect_progress(page, "Warm-up: 3 of 10")
+    expect_progress(page, "Warm-up: 3 of 5")
     page.wait_for_timeout(500)
     assert stored() == [pytest.approx(8, abs=0.05), None]
 
@@ -72,7 +72,7 @@ def test_on_a_phone_a_tap_rates_and_scrolling_does_not(rating_page):
     assert stored() == []
     expect(page.get_by_role("slider")).not_to_contain_class("touched")
     page.touchscreen.tap(*point_on_bar(page, 0.25))
-    expect_progress(page, "Warm-up: 2 of 10")
+    expect_progress(page, "Warm-up: 2 of 5")
     assert stored() == [pytest.approx(-5, abs=0.1)]
 
 
@@ -83,11 +83,11 @@ def test_keyboard_only(rating_page):
     expect(page.get_by_role("slider")).to_be_focused()
     for key in ["Enter", "ArrowRight", "ArrowRight", "Shift+ArrowLeft", "Enter"]:
         page.keyboard.press(key)
-    expect_progress(page, "Warm-up: 2 of 10")
+    expect_progress(page, "Warm-up: 2 of 5")
     page.keyboard.press("End")
     expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", "+10.0 Hilarious")
     page.keyboard.press("Enter")
-    expect_progress(page, "Warm-up: 3 of 10")
+    expect_progress(page, "Warm-up: 3 of 5")
     assert stored() == [0.99, 10]
 
 
@@ -97,11 +97,11 @@ def test_with_no_javascript_and_the_back_button(rating_page):
     page.get_by_role("button", name="Rate").click()
     expect(page.locator("#verdict")).to_contain_text("you said +5.0")
     page.go_back()
-    expect_progress(page, "Warm-up: 2 of 10")
+    expect_progress(page, "Warm-up: 2 of 5")
     page.get_by_role("button", name="Skip").click()
-    expect_progress(page, "Warm-up: 3 of 10")
+    expect_progress(page, "Warm-up: 3 of 5")
     page.get_by_role("button", name="Undo").click()
-    expect_progress(page, "Warm-up: 2 of 10")
+    expect_progress(page, "Warm-up: 2 of 5")
     assert stored() == [pytest.approx(5, abs=0.05)]
 
 
@@ -118,7 +118,7 @@ def test_offline_the_rating_is_kept_and_sent_later_even_from_a_new_tab(rating_pa
         page.context.set_offline(False)
         if sent:
             page.goto("/rate/")
-        expect_progress(page, f"Warm-up: {sent + 2} of 10")
+        expect_progress(page, f"Warm-up: {sent + 2} of 5")
         expect(page.get_by_role("alert")).to_be_empty()
     assert stored() == [0, 0]
     open_page.errors[:] = [text for text in open_page.errors if "INTERNET_DISCONNECTED" not in text]
@@ -131,7 +131,7 @@ def test_two_tabs_rate_the_joke_that_each_shows(rating_page):
     for share in (0.1, 0.2):
         click_bar(first, share)
     click_bar(second, 0.9)
-    expect_progress(second, "Warm-up: 3 of 10")
+    expect_progress(second, "Warm-up: 3 of 5")
     ratings = [Rating.objects.get(joke=joke).value for joke in active_gauge_set().joke_ids()[:2]]
     assert ratings == pytest.approx([800, -600], abs=5)
     assert (Rater.objects.count(), Rating.objects.count()) == (1, 2)

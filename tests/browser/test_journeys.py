@@ -17,8 +17,11 @@ def test_from_the_landing_page_through_the_gauge_to_recommendations(site, open_p
     page.goto("/")
     expect(page.get_by_text("simulated")).to_be_visible()
     page.get_by_role("link", name="Start rating").click()
-    for place in range(11):
+    for place in range(5):
         click_bar(page, 0.95 if place % 3 == 0 else 0.3)
+    expect(page.get_by_text("we have placed you")).to_be_visible()
+    click_bar(page, 0.8)
+    expect(page.get_by_text("we have placed you")).to_be_hidden()
     expect(page.locator("#why")).to_contain_text("because you liked")
     page.get_by_role("link", name="See your taste").click()
     expect(page.get_by_role("img", name="with you marked")).to_be_visible()

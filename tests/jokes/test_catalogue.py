@@ -12,7 +12,6 @@ from jester.transfer.starter import load_starter_jokes
 def test_the_starter_jokes_are_many_varied_and_different(jokes):
     assert len(jokes) >= 120
     assert len(Counter(joke.topic for joke in jokes)) == 8
-    assert len(gauge_sets.active_gauge_set().joke_ids()) == 10
     finder = DuplicateFinder((joke.pk, joke.text) for joke in jokes)
     assert all(finder.near(joke.text) == [joke.pk] for joke in jokes)
 
@@ -41,9 +40,3 @@ def test_a_used_gauge_set_cannot_change(jokes):
 def test_an_empty_set_cannot_be_activated(jokes):
     with pytest.raises(UserError, match="at least 2"):
         gauge_sets.activate(gauge_sets.create_draft("Empty", []))
-
-
-def test_a_site_with_its_own_jokes_gets_a_first_gauge_set(db):
-    made = [Joke.objects.create(text=f"Joke {n}", n_ratings=n) for n in range(6)]
-    gauge_sets.activate_a_first_set()
-    assert gauge_sets.active_gauge_set().joke_ids() == [joke.pk for joke in made[:2:-1]]

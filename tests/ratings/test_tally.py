@@ -43,14 +43,15 @@ def test_scripts_are_flagged_and_left_out_reversibly(jokes, curator):
 
 
 def test_activity_shows_where_visitors_drop_out(visitor, client):
-    visitor.finish_gauge()
+    visitor.finish_gauge(1)
     visitor.rate(6)
     leaver = visitor.through(client)
     leaver.rate(1)
     leaver.skip()
     figures = activity()
-    assert (figures["raters"][-1], figures["ratings"][-1]) == (2, 12)
-    assert figures["gauge"]["answered"] == [2, 2] + [1] * 8
+    assert (figures["raters"][-1], figures["ratings"][-1]) == (2, 7)
+    assert figures["gauge"]["answered"] == [2, 2] + [1] * 3
     assert figures["gauge"]["completed"] == 1
-    assert figures["by_reason"]["recommended"]["mean"] == 6
+    assert figures["served"]["gauge"] == {"count": 6, "share": 6 / 7, "mean": 1}
+    assert figures["served"]["all"]["mean"] == pytest.approx(12 / 7)
     assert figures["errors"]["model"] > 0

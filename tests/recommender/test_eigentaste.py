@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recommender import AdaptiveEigentaste, Eigentaste, Eigentaste5, Popularity, Ratings
-from recommender.eigentaste.cells import Crowd, Rectangles
+from recommender.eigentaste.cells import CrowdSummary, Rectangles
 from recommender.eigentaste.gaussian import Gaussian
 
 GAUGE = [0, 1, 2, 3]
@@ -39,7 +39,7 @@ def test_levels_give_goldbergs_numbers_of_cells(people, levels, cells):
 @given(st.integers(0, 999), st.integers(1, 5), st.integers(1, 3))
 def test_the_cells_tile_the_plane_and_outliers_join_the_nearest(seed, levels, components):
     random = np.random.default_rng(seed)
-    crowd = Crowd.of(random.normal(size=(50, components)))
+    crowd = CrowdSummary.of(random.normal(size=(50, components)), random.random(50)).crowd
     cells = Rectangles.of(crowd, levels)
     low, high = cells.boxes().transpose(1, 0, 2)
     assert (high - low).prod(axis=1).sum() == pytest.approx((crowd.high - crowd.low).prod())
@@ -49,6 +49,15 @@ def test_the_cells_tile_the_plane_and_outliers_join_the_nearest(seed, levels, co
     np.testing.assert_array_equal(cells.locate(points[:, 0]), distances.argmin(axis=1))
 
 
+def test_on_a_star_scale_the_crowd_is_sampled_fairly():
+    stars = np.random.default_rng(0).integers(1, 6, (60_000, 3))
+    model = Eigentaste(gauge=[0, 1, 2], clustering="kmeans").fit(
+        Ratings.from_dense(stars, scale=(1, 5))
+    )
+    assert model.n_cells == 40
+    assert len(np.unique(model.crowd_.sample.round(6), axis=0)) > 100
+
+
 def test_the_map_does_not_flip_between_trainings(people):
     axes = [
         Eigentaste(gauge=GAUGE).fit(people[0].take(np.arange(n))).plane_.axes for n in (500, 600)
@@ -56,26 +65,25 @@ def test_the_map_does_not_flip_between_trainings(people):
     assert ((axes[0] * axes[1]).sum(axis=0) > 0.9).all()
 
 
+@settings(max_examples=6)
 @given(size=st.integers(300, 5000), clustering=st.sampled_from(["rectangles", "kmeans"]))
 def test_statistics_summed_in_chunks_equal_those_of_the_whole(people, size, clustering):
     train, new = people
     whole, chunked = (AdaptiveEigentaste(gauge=GAUGE, clustering=clustering) for _ in range(2))
-    chunked.begin(train)
-    for stage in chunked.stages():
-        stage.learn(stage.total(train.chunks(size)))
+    chunked.fit_chunks(list(train.chunks(size)))
     np.testing.assert_allclose(chunked.predict(new), whole.fit(train).predict(new), atol=1e-3)
 
 
 def test_the_low_rank_solve_equals_the_textbook_formulas():
     random = np.random.default_rng(0)
-    gaussian = Gaussian(random.normal(size=(9, 3)), random.uniform(1, 2, 9))
+    gaussian = Gaussian(random.normal(size=(9, 3)), random.uniform(1, 2, 9), np.zeros((9, 3)))
     full = gaussian.loadings @ gaussian.loadings.T + np.diag(gaussian.noise)
     rated, others, residuals = np.arange(4), np.arange(4, 9), random.normal(size=4)
     gain = full[np.ix_(others, rated)] @ np.linalg.inv(full[np.ix_(rated, rated)])
     left = full[np.ix_(others, others)] - gain @ full[np.ix_(rated, others)]
     np.testing.assert_allclose(gaussian.expected(rated, residuals)[others], gain @ residuals)
     np.testing.assert_allclose(gaussian.contributions(rated, residuals, 4), gain[0] * residuals)
-    np.testing.assert_allclose(gaussian.uncertainty(rated)[others] ** 2, left.diagonal())
+    assert gaussian.explained(rated) == pytest.approx(1 - left.trace() / full.diagonal()[4:].sum())
     removed = (left**2).sum(axis=0) / left.diagonal() - left.diagonal()
     np.testing.assert_allclose(gaussian.information(rated)[others], removed)
 

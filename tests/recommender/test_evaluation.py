@@ -9,6 +9,7 @@ from recommender.evaluation.comparison import evaluate
 from recommender.evaluation.gauge_design import back_test, suggest_gauge
 from recommender.evaluation.metrics import Errors, Estimate, ranking_outcomes, visit_scores
 from recommender.evaluation.protocols import Task
+from recommender.evaluation.replay import Replay
 from recommender.simulation import Population
 
 NAN = np.nan
@@ -77,11 +78,26 @@ def test_intervals_cover_the_truth_nineteen_times_in_twenty():
 
 def test_a_suggested_gauge_covers_every_topic_and_honours_pins_and_exclusions():
     ratings = Population(np.arange(24) % 4).rate(1000, 0.9)
-    suggestion = suggest_gauge(ratings, 4, pinned=[8], excluded=[1, 5, 9, 13, 17])
+    suggestion = suggest_gauge(ratings, 4, pinned=[8], excluded=[1, 5, 9, 13, 17], lean=0)
     assert suggestion.items[0] == 8
     assert 21 in suggestion.items
     assert {item % 4 for item in suggestion.items} == {0, 1, 2, 3}
     assert suggestion.errors == sorted(suggestion.errors, reverse=True)
+
+
+def test_the_lean_trades_information_for_enjoyment():
+    ratings = Population(np.arange(24) % 4).rate(1000, 0.9)
+    informative, enjoyable = (suggest_gauge(ratings, 3, lean=lean).figures for lean in (0, 1))
+    assert informative.information > enjoyable.information
+    assert informative.enjoyment < enjoyable.enjoyment
+
+
+def test_a_whole_visit_counts_every_joke_shown_the_gauge_too():
+    ratings = dense([np.linspace(9, -9, 37)] * 3000)
+    replay = Replay(lambda gauge: Popularity(), fixed_gauge=[36, 35])
+    scores = replay.whole_visits(ratings, ratings.take(np.arange(3)))
+    np.testing.assert_allclose(scores["score"], (-17.5 + np.linspace(9, 0.5, 18).sum()) / 20)
+    np.testing.assert_allclose(scores["after_gauge"], 6.75)
 
 
 def test_a_back_test_prefers_variety_and_admits_thin_data():

@@ -1,5 +1,8 @@
 """The published figures, on the standard split of Berkeley's data."""
 
+import os
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -7,10 +10,13 @@ from jester.core.jobs import quietly
 from jester.research.datasets import of_files
 from jester.transfer.options import Options
 from recommender import AdaptiveEigentaste, Eigentaste, Popularity, UserKNN
+from recommender.eigentaste.adaptive import taste_model
 from recommender.evaluation.comparison import evaluate
 from recommender.evaluation.gauge_design import back_test, suggest_gauge
 from recommender.evaluation.metrics import Errors, visit_scores
-from recommender.evaluation.protocols import rater_splits
+from recommender.evaluation.protocols import Task, rater_splits, split_raters
+from recommender.evaluation.replay import Replay
+from recommender.features import NO_FEATURES
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +49,7 @@ def test_goldbergs_algorithms_reproduce(data, split):
 def test_adaptive_eigentaste_meets_its_targets(data, split):
     metrics = evaluate(AdaptiveEigentaste(gauge=data.gauge), [split]).metrics
     assert metrics["gauge"]["nmae"].value <= 0.1870
-    assert metrics["warm"]["rmse"].value <= 3.915
+    assert metrics["warm"]["rmse"].value <= 3.912
     assert metrics["visit"]["score"].value >= 3.78
 
 
@@ -57,5 +63,18 @@ def test_it_beats_popularity_with_few_raters(data, split, count):
 
 
 def test_five_suggested_jokes_do_as_well_as_berkeleys_ten(data):
-    five = suggest_gauge(data.ratings, 5).items
+    five = suggest_gauge(data.ratings, 5, lean=0).items
     assert back_test(data.ratings, five, data.gauge).difference.high <= 0
+
+
+def test_a_whole_visit(data):
+    replay = Replay(lambda gauge: taste_model(gauge, NO_FEATURES))
+    assert replay.whole_visits(*split_raters(data.ratings))["score"].mean() >= 3.4
+
+
+def test_thin_data():
+    if not (path := os.environ.get("MOVIELENS_FILE")):
+        pytest.skip("needs MOVIELENS_FILE: ratings.csv of MovieLens small, or a zip of it")
+    ratings = of_files([Path(path)], Options(scale=(0.5, 5)), quietly).ratings
+    task = Task.hiding(ratings, np.arange(len(ratings)) % 5 == 4)
+    assert Errors.of(AdaptiveEigentaste().fit(task.visible), task).rmse().value <= 0.869

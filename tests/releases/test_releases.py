@@ -32,6 +32,12 @@ def test_its_database(folder, expected, tmp_path):
         assert contents(site, expected["token"]) == expected["site"]
 
 
+def test_the_old_default_share_of_exploring_becomes_none_and_its_gauge_set_stays(folder, site):
+    site.run("restore", folder / "site.backup")
+    query = "print(Policy.load().explore_percent, GaugeSet.objects.get(active=True).picked_by_site)"
+    assert site.python(query) == "0 False"
+
+
 def test_its_backup(folder, expected, site):
     site.run("restore", folder / "site.backup")
     assert contents(site, expected["token"]) == expected["site"]

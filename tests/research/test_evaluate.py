@@ -1,8 +1,10 @@
 import json
 
 import pytest
+from django.db.models import Avg
 
 from jester.core.errors import UserError
+from jester.ratings.models import Rating
 from tests.factories import command, simulate
 
 
@@ -22,13 +24,32 @@ def test_on_the_sites_ratings(jokes):
     simulate(150, density=1)
     results = json.loads(command("evaluate", "--json"))["results"]
     ours, popular = (results[name]["metrics"] for name in ("AdaptiveEigentaste", "Popularity"))
-    assert ours.keys() == {"gauge", "warm", "visit"}
+    assert ours.keys() == {"whole", "gauge", "warm", "visit"}
     assert ours["warm"].keys() == {
         *["mae", "nmae", "rmse", "precision", "recall", "f1", "ndcg", "coverage"]
     }
     assert ours["warm"]["rmse"]["high"] < popular["warm"]["rmse"]["low"]
     assert ours["visit"]["score"]["value"] > popular["visit"]["score"]["value"]
-    assert "0.237" in command("evaluate", "--goldberg")
+    assert ours["whole"]["score"]["value"] > popular["whole"]["score"]["value"]
+
+
+def test_goldbergs_table_shows_what_was_computed(jokes):
+    simulate(150, density=1)
+    results = json.loads(command("evaluate", "--goldberg", "--json"))["results"]
+    table = command("evaluate", "--goldberg")
+    nearest, eighty = (
+        results[f"UserKNN:neighbors={n}"]["metrics"]["gauge"]["nmae"]["value"] for n in (1, 80)
+    )
+    assert eighty < nearest
+    assert f"{nearest:.4f}" in table
+
+
+def test_the_young_site_protocol_beats_jokes_at_random(jokes):
+    simulate(150, density=1)
+    arguments = ["evaluate", "--protocol", "young", "--algorithm", "AdaptiveEigentaste", "--json"]
+    [result] = json.loads(command(*arguments))["results"].values()
+    at_random = Rating.objects.aggregate(mean=Avg("value"))["mean"] / 100
+    assert result["metrics"]["young"]["after_gauge"]["low"] > at_random + 1
 
 
 def test_k_fold_on_a_file_keeps_its_scale(stars):

@@ -4,21 +4,45 @@ from pathlib import Path
 
 import pytest
 
+from jester.core import polled
+from jester.core.models import Site
 from jester.jokes import gauge_sets
-from jester.jokes.models import Joke, Status
-from jester.ratings.models import Rater, Rating, Reason
-from jester.training import live
-from tests.factories import statements
+from jester.jokes.models import Joke, Status, announce_catalogue_change
+from jester.ratings.models import CERTAIN, Rater, Rating, Reason
+from jester.ratings.tally import tally
+from jester.training.models import Policy
+from jester.training.runs import train_now
+from jester.training.snapshot import current
+from tests.factories import simulate, statements
 from tests.harness.api import ApiVisitor
 
 
-def test_the_gauge_comes_first_and_then_one_joke_in_five_explores(visitor):
+def test_the_gauge_comes_first_and_each_reason_and_probability_is_stored(trained, visitor):
     served = [visitor.rate(1) for _ in range(30)]
-    assert [joke["id"] for joke in served[:10]] == gauge_sets.active_gauge_set().joke_ids()
-    expected = ["gauge"] * 10 + (["recommended"] * 4 + ["explore"]) * 4
-    assert [joke["reason"] for joke in served] == expected
-    assert [Reason(row.reason).label for row in Rating.objects.order_by("rated_at")] == expected
+    stored = Rating.objects.exclude(rated_at=None).order_by("rated_at")
+    assert [joke["id"] for joke in served[:5]] == gauge_sets.active_gauge_set().joke_ids()
+    assert [joke["reason"] == "gauge" for joke in served] == [True] * 5 + [False] * 25
+    assert [Reason(row.reason).label for row in stored] == [joke["reason"] for joke in served]
+    assert [row.probability for row in stored[:5]] == [CERTAIN] * 5
+    assert 0 < min(row.probability for row in stored) < CERTAIN
     assert served[0].keys() == {"id", "text", "source_id", "reason"}
+
+
+def test_not_even_a_new_model_changes_the_joke_on_offer(transactional_db, visitor):
+    visitor.finish_gauge()
+    offered = visitor.next
+    simulate(300)
+    train_now()
+    assert visitor.recommendations(1) != [offered["id"]]
+    assert visitor.call("GET", "next")["next"] == offered
+
+
+def test_staff_can_have_every_joke_picked_at_random(jokes, visitor):
+    Policy.change(explore_percent=100)
+    Site.announce_change()
+    visitor.finish_gauge()
+    assert visitor.rate(1)["reason"] == "explore"
+    assert Rating.objects.latest("rated_at").probability == round(CERTAIN / (len(jokes) - 5))
 
 
 def test_every_live_joke_is_served_once_and_then_nothing(jokes, visitor):
@@ -34,9 +58,9 @@ def test_every_live_joke_is_served_once_and_then_nothing(jokes, visitor):
 
 def test_it_adapts_to_its_very_first_visitor(jokes, visitor):
     topics = {joke.pk: joke.topic.name for joke in jokes}
-    while visitor.next["reason"] == "gauge":
-        visitor.rate(9 if topics[visitor.next["id"]] == "Science" else -5)
-    assert {topics[joke] for joke in visitor.recommendations(5)} == {"Science"}
+    liked = topics[visitor.rate(9)["id"]]
+    visitor.finish_gauge(-5)
+    assert {topics[joke] for joke in visitor.recommendations(5)} == {liked}
 
 
 def test_recommendations_come_ten_at_a_time_unless_asked(visitor):
@@ -47,18 +71,36 @@ def test_recommendations_come_ten_at_a_time_unless_asked(visitor):
 def test_each_rating_refines_the_recommendations(trained, visitor):
     visitor.finish_gauge()
     before = visitor.recommendations(11)
-    assert visitor.rate(-10)["id"] == before[0]
+    visitor.rate(-10, joke=before[0])
     assert visitor.recommendations() != before[1:]
 
 
 def test_a_new_joke_is_served_without_a_training(trained, visitor):
     new = Joke.objects.create(text="Fresh")
-    assert new.pk in [visitor.rate(1)["id"] for _ in range(15)]
+    assert new.pk in [visitor.rate(1)["id"] for _ in range(60)]
+
+
+def test_500_new_jokes_do_not_take_over_a_visit(trained, visitor):
+    new = {
+        joke.pk for joke in Joke.objects.bulk_create(Joke(text=f"Fresh {n}") for n in range(500))
+    }
+    announce_catalogue_change()
+    visitor.finish_gauge()
+    assert 0 < len(new.intersection(visitor.rate(1)["id"] for _ in range(40))) <= 14
+
+
+def test_a_tally_reloads_nothing_and_a_training_keeps_the_catalogue(trained):
+    before = current(poll=True)
+    tally()
+    assert current(poll=True) is before
+    train_now()
+    assert current(poll=True).catalogue is before.catalogue
+    assert current().served.training_id == trained.pk + 1
 
 
 def test_a_joke_added_by_another_process_can_be_rated_at_once(visitor):
     [new] = Joke.objects.bulk_create([Joke(text="Fresh")])
-    live.Site.change(revision=1)
+    Site.change(revision=1, catalogue_revision=1)
     visitor.rate(1, joke=new.pk)
     assert visitor.ratings() == {new.pk: 1}
 
@@ -102,7 +144,7 @@ def test_an_unknown_joke_a_bad_token_and_a_bad_body_are_refused(visitor, client)
 
 
 def test_a_rating_takes_two_queries(trained, visitor, monkeypatch):
-    monkeypatch.setattr(live, "POLL_SECONDS", 1e9)
+    monkeypatch.setattr(polled, "POLL_SECONDS", 1e9)
     for _ in range(20):
         with statements() as run:
             visitor.rate(1)

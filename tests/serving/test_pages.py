@@ -17,7 +17,7 @@ def browser_with(ratings):
 
 
 def gauge_ratings(sign=1):
-    return {joke: sign * (n - 4) for n, joke in enumerate(active_gauge_set().joke_ids())}
+    return {joke: sign * (2 * n - 4) for n, joke in enumerate(active_gauge_set().joke_ids())}
 
 
 def listed(client, query):
@@ -65,7 +65,7 @@ def test_history_sorts_changes_and_removes(jokes):
 
 def test_taste_waits_for_the_gauge_and_is_honest_about_little_data(jokes):
     assert (
-        "You have done 1 of 10"
+        "You have done 1 of 5"
         in browser_with(dict([gauge_ratings().popitem()])).get("/taste/").text
     )
     page = browser_with(gauge_ratings()).get("/taste/").text

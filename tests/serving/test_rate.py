@@ -3,10 +3,10 @@ import re
 import pytest
 from django.test import Client
 
+from jester.core import polled
 from jester.jokes.gauge_sets import active_gauge_set
 from jester.jokes.models import Joke, Status
 from jester.ratings.models import Rater, Rating
-from jester.training import live
 from tests.factories import statements
 
 JSON = {"Accept": "application/json"}
@@ -27,19 +27,28 @@ def test_a_rater_is_made_by_the_first_rating_and_not_by_a_page_view(jokes, clien
     for _ in range(2):
         state = post(client, joke=first_joke(), value=2).json()
     assert (Rater.objects.count(), Rating.objects.count()) == (1, 1)
-    assert state["progress"] == "Warm-up: 2 of 10"
+    assert state["progress"] == "Warm-up: 2 of 5"
 
 
 def test_the_prediction_and_its_reason_come_only_after_the_rating(trained, client):
     assert "predicted" not in client.get("/rate/").text
     joke, gauge = first_joke(), active_gauge_set().joke_ids()
-    for _ in range(11):
+    for _ in range(6):
         state = post(client, joke=joke, value=9 if joke == gauge[2] else -3).json()
         joke = state["joke"]["id"]
     assert state["joke"].keys() == {"id", "text"}
     assert re.search(r"you said −3.0, we predicted [+−]?\d", state["feedback"]["verdict"])
     assert f"because you liked “{Joke.objects.get(pk=gauge[2])}”" in state["feedback"]["why"]
     assert state["feedback"]["why"] in client.get("/rate/?answered").text
+
+
+def test_the_end_of_the_gauge_is_announced_once(jokes, client):
+    joke, placed = first_joke(), []
+    for _ in range(7):
+        state = post(client, joke=joke, value=1).json()
+        joke = state["joke"]["id"]
+        placed.append(state["just_placed"])
+    assert placed == [False] * 4 + [True, False, False]
 
 
 def test_a_joke_retired_while_on_screen_still_takes_its_rating(jokes, client):
@@ -70,7 +79,7 @@ def test_only_our_own_page_can_rate_for_a_visitor(jokes):
 
 
 def test_a_rating_takes_two_queries(trained, client, monkeypatch):
-    monkeypatch.setattr(live, "POLL_SECONDS", 1e9)
+    monkeypatch.setattr(polled, "POLL_SECONDS", 1e9)
     state = post(client, joke=first_joke(), value=1).json()
     for _ in range(20):
         with statements() as run:

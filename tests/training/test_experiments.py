@@ -9,16 +9,17 @@ from jester.ratings.batches import store_raters
 from jester.ratings.models import Rater, Standing
 from jester.ratings.visitors import create_rater, new_token
 from jester.serving import answering, choosing
-from jester.training import experiments, live, switching, tasks
+from jester.training import experiments, switching, tasks
 from jester.training.models import Experiment, Policy
 from jester.training.runs import train_now
+from jester.training.snapshot import current
 from recommender.simulation import Population
 
 
 @pytest.fixture
 def population(transactional_db, jokes):
-    catalogue = live.current().catalogue
-    people = Population(np.unique(catalogue.topics, return_inverse=True)[1])
+    catalogue = current().catalogue
+    people = Population(np.unique(catalogue.features().topics, return_inverse=True)[1])
     ratings = replace(people.rate(500, 0.5), item_ids=catalogue.ids)
     store_raters(Source.objects.create(kind=Source.Kind.SIMULATED, ready=True), ratings)
     Policy.change(algorithm="Popularity", explore_percent=0)
@@ -29,10 +30,10 @@ def population(transactional_db, jokes):
 def compare_with(challenger, population, curator):
     curator.post("/admin/training/experiment/add/", {"algorithm": challenger})
     tasks.tend()
-    now = live.current()
+    now = current()
     for tastes in population.rate(120).dense():
         visitor = create_rater(new_token(), now.catalogue.active_gauge_set_id)
-        offer = choosing.next_offer(now, visitor)
+        offer = choosing.standing_offer(now, visitor)
         for _ in range(15):
             value = round(tastes[now.model.column_of[offer.joke.id]] * 100)
             offer = answering.answer(now, visitor, offer.joke.id, value).next
@@ -51,8 +52,8 @@ def test_the_better_algorithm_wins_and_is_adopted(population, curator):
     assert results["jokes_rated"]["sides"][0]["value"] == 15
     curator.post(page, {"do": "adopt"})
     tasks.tend()
-    assert live.current().bundle.model.name == "AdaptiveEigentaste"
-    assert live.current().first_compared_rater is None
+    assert current().bundle.model.name == "AdaptiveEigentaste"
+    assert current().first_compared_rater is None
 
 
 def test_two_equal_sides_have_no_winner(population, curator):
@@ -66,7 +67,7 @@ def test_only_new_raters_are_split_and_a_rollback_ends_it(population, curator):
     before = Policy.load().serving
     curator.post("/admin/training/experiment/add/", {"algorithm": "SVD"})
     tasks.tend()
-    now = live.current()
+    now = current()
     first = now.first_compared_rater
     assert {now.model_for(n).algorithm.name for n in range(first - 50, first)} == {"Popularity"}
     assert {now.model_for(first + n).algorithm.name for n in range(9)} == {"Popularity", "SVD"}

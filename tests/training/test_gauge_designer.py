@@ -40,8 +40,8 @@ def test_a_suggestion_honours_pins_and_exclusions(trained, jokes, curator):
     ]
     pinned = next(joke.pk for joke in jokes if joke.pk not in usual)
     draft = gauge_sets.create_draft("Draft", [pinned])
-    for fields in [("pin", pinned), *(("bar", joke) for joke in usual), ("suggest", 0)]:
-        curator.post(admin_url(draft), {"do": fields[0], "joke": fields[1], "size": 4})
+    for fields in [("pin", pinned), *(("exclude_joke", joke) for joke in usual), ("suggest", 0)]:
+        curator.post(admin_url(draft), {"do": fields[0], "joke": fields[1], "size": 4, "lean": 50})
     tasks.tend()
     curator.post(admin_url(draft), {"do": "use_suggestion"})
     assert (len(draft.joke_ids()), draft.joke_ids()[0]) == (4, pinned)

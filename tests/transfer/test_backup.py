@@ -7,7 +7,7 @@ from django.apps import apps
 from jester.core.errors import UserError
 from jester.jokes.models import Joke
 from jester.operations import tasks
-from jester.training import live
+from jester.training.snapshot import current
 from tests.factories import command
 from tests.harness.api import ApiVisitor, Load
 from tests.harness.processes import RunningSite
@@ -41,7 +41,7 @@ def test_restore_gives_back_everything_but_only_when_told_to_overwrite(backup, v
     command("restore", backup, "--overwrite")
     assert everything() == before
     assert backup.stat().st_mode & 0o077 == 0
-    assert live.current().model_key
+    assert current().served
     assert curator.get("/admin/").status_code == 200
     visitor.rate(1)
     assert Joke.objects.create(text="New").pk
@@ -58,7 +58,7 @@ def test_a_damaged_file_changes_nothing(backup):
         whole[:inside_ratings] + bytes(8) + whole[inside_ratings + 8 :],
         zipped({name: data for name, data in members.items() if "Rating/" not in name}),
         zipped(members | {"jokes.Joke/0.json": "[]"}),
-        zipped(members | {"manifest.json": json.dumps(manifest | {"format": 2})}),
+        zipped(members | {"manifest.json": json.dumps(manifest | {"format": 99})}),
         zipped({"holiday.jpg": "x"}),
     ]
     Joke.objects.create(text="Later")

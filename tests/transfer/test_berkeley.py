@@ -45,7 +45,10 @@ def test_it_downloads_credits_and_adds_nothing_the_second_time(mirror, client):
     assert "research use" in said
     assert "Ken Goldberg" in said
     assert (Joke.objects.count(), Rating.objects.count(), GaugeSet.objects.count()) == (20, 19, 1)
-    assert [entry.joke.source_id for entry in active_gauge_set().entries.all()] == berkeley.GAUGE
+    assert [
+        entry.joke.source_id for entry in GaugeSet.objects.get().entries.all()
+    ] == berkeley.GAUGE
+    assert active_gauge_set() is None
     assert "crude" in client.get("/").text
 
 

@@ -15,7 +15,7 @@ from jester.ratings.cookies import token_of
 from jester.ratings.visitors import Visitor
 from jester.serving.forms import ReportForm, SuggestionForm
 from jester.serving.views.visiting import owner_mark, personal
-from jester.training.live import Live, current
+from jester.training.snapshot import Snapshot, current
 
 PAGE_SIZE = 20
 ORDERS = {"best": "-merit", "divisive": "-divisiveness", "newest": "-created_at"}
@@ -54,14 +54,14 @@ def detail(request: HttpRequest, visitor: Visitor, joke_id: int) -> HttpResponse
     return render(request, "visitor/joke.html", context)
 
 
-def _similar(live: Live, joke_id: int) -> list[CachedJoke]:
+def _similar(snapshot: Snapshot, joke_id: int) -> list[CachedJoke]:
     """The jokes whose ratings go most closely with this one's."""
-    guide = live.guide
-    if joke_id not in guide.column_of:
+    taste = snapshot.taste
+    if joke_id not in taste.column_of:
         return []
-    column, everything = np.array([guide.column_of[joke_id]]), np.arange(len(guide.joke_ids))
-    correlations = guide.algorithm.correlations(column, everything)[0]
-    return [live.catalogue.jokes[other] for other in guide.top(correlations, 3, {joke_id: None})]
+    column, everything = np.array([taste.column_of[joke_id]]), np.arange(len(taste.joke_ids))
+    correlations = taste.algorithm.whole_gaussian.correlations(column, everything)[0]
+    return [snapshot.catalogue.jokes[other] for other in taste.top(correlations, 3, [joke_id])]
 
 
 def suggest(request: HttpRequest) -> HttpResponse:

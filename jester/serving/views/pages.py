@@ -10,18 +10,18 @@ from jester.ratings.visitors import Visitor
 from jester.serving.api import api
 from jester.serving.choosing import gauge_progress
 from jester.serving.views.visiting import personal
-from jester.training.live import current
+from jester.training.snapshot import current
 
 
 @require_safe
 @personal
 def home(request: HttpRequest, visitor: Visitor) -> HttpResponse:
-    live = current()
+    snapshot = current()
     context = {
         "returning": bool(visitor.answers),
-        "gauge_size": gauge_progress(live, visitor)[1],
-        "n_jokes": len(live.catalogue.live_ids),
-        "crude": live.catalogue.has_crude_jokes,
+        "gauge_size": gauge_progress(snapshot, visitor)[1],
+        "n_jokes": len(snapshot.catalogue.live_ids),
+        "crude": snapshot.catalogue.has_crude_jokes,
     }
     return render(request, "visitor/home.html", context)
 

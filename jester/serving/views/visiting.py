@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from jester.ratings.cookies import find_visitor, token_of
 from jester.ratings.visitors import Visitor, digest_of
-from jester.training.live import current
+from jester.training.snapshot import current
 
 View = Callable[Concatenate[HttpRequest, ...], HttpResponse]
 

@@ -16,7 +16,7 @@ from jester.serving.choosing import gauge_progress
 from jester.serving.friends import MIN_SHARED_JOKES, likeness
 from jester.serving.taste import Taste
 from jester.serving.views.visiting import account_of, personal
-from jester.training.live import current
+from jester.training.snapshot import current
 
 PAGE_SIZE = 25
 INVITATION = "invitation"  # the cookie that remembers a friend's link through the warm-up
@@ -25,12 +25,12 @@ INVITATION = "invitation"  # the cookie that remembers a friend's link through t
 @require_safe
 @personal
 def taste(request: HttpRequest, visitor: Visitor) -> HttpResponse:
-    live = current()
-    done, size = gauge_progress(live, visitor)
+    snapshot = current()
+    done, size = gauge_progress(snapshot, visitor)
     if done < size or not visitor.ratings:
         return render(request, "visitor/taste_locked.html", {"done": done, "size": size})
     context = {
-        "taste": Taste(live, visitor),
+        "taste": Taste(snapshot, visitor),
         "n_ratings": len(visitor.ratings),
         "link": FriendLink.objects.filter(rater=visitor.rater_id or 0).first(),
         "invitation": FriendLink.objects.filter(slug=request.COOKIES.get(INVITATION, "")).first(),

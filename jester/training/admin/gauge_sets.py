@@ -13,12 +13,21 @@ from jester.jokes import gauge_sets
 from jester.jokes.models import MAX_GAUGE_SIZE, GaugeSet, Joke
 from jester.jokes.text import tidy
 from jester.ratings import figures
+from jester.training import own_gauge
 from jester.training.fitting import NEW_GAUGE_RATERS
-from jester.training.live import current
 from jester.training.models import GaugeStudy, Policy
 from jester.training.overlap import heat_map, overlap_warnings
+from jester.training.snapshot import current
+from recommender.gauge_choice import BALANCED, GAUGE_SIZE
 
 SEARCH_RESULTS = 12
+LEANS = {
+    0: "Information alone",
+    25: "Toward information",
+    50: "Balanced",
+    75: "Toward enjoyment",
+    100: "Enjoyment alone",
+}
 CHANGE = "jokes.change_gaugeset"
 
 
@@ -44,7 +53,9 @@ class GaugeSetAdmin(PageAdmin[GaugeSet]):
     def page_context(self, request: HttpRequest, item: GaugeSet) -> dict[str, Any]:
         jokes, words = _in_order(item.joke_ids()), request.GET.get("q", "")
         others = Joke.objects.live().exclude(pk__in=[*item.joke_ids(), *item.excluded])
-        heat, funnel = heat_map(current(), jokes), figures.read("activity").data.get("gauge", {})
+        snapshot = current(poll=True)
+        catalogue = snapshot.catalogue
+        heat, funnel = heat_map(snapshot, jokes), figures.read("activity").data.get("gauge", {})
         serving = Policy.load().serving
         return {
             "editable": not item.used and self.has_change_permission(request),
@@ -58,6 +69,12 @@ class GaugeSetAdmin(PageAdmin[GaugeSet]):
             "map_uses_it": serving is not None and serving.gauge_set_id == item.pk,
             "raters_needed": NEW_GAUGE_RATERS,
             "max_size": MAX_GAUGE_SIZE,
+            "usual_size": GAUGE_SIZE,
+            "leans": LEANS,
+            "figures": own_gauge.figures_of(snapshot, item.live_joke_ids()),
+            "active_figures": own_gauge.figures_of(
+                snapshot, catalogue.gauge(catalogue.active_gauge_set_id)
+            ),
             **_studies_context(item),
         }
 
@@ -86,14 +103,19 @@ class GaugeSetAdmin(PageAdmin[GaugeSet]):
         return _toggle(draft, "pinned", _joke_id(request))
 
     @button(CHANGE)
-    def bar(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
+    def exclude_joke(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
         return _toggle(draft, "excluded", _joke_id(request))
 
     @button(CHANGE)
     def suggest(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
         pinned = [joke for joke in draft.live_joke_ids() if joke in draft.pinned]
         excluded = [joke.pk for joke in _in_order(draft.excluded) if joke.pk not in pinned]
-        wish = {"size": _number(request, "size"), "pinned": pinned, "excluded": excluded}
+        wish: dict[str, Any] = {
+            "size": _number(request, "size"),
+            "pinned": pinned,
+            "excluded": excluded,
+        }
+        wish["lean"] = _number(request, "lean") / 100
         draft.studies.create(kind=GaugeStudy.Kind.SUGGEST, request=wish)
         return "Asked for a suggestion."
 
@@ -110,6 +132,13 @@ class GaugeSetAdmin(PageAdmin[GaugeSet]):
         jokes = gauge_set.live_joke_ids()
         gauge_set.studies.create(kind=GaugeStudy.Kind.BACK_TEST, request={"jokes": jokes})
         return "Asked for a back-test."
+
+    @button("jokes.add_gaugeset")
+    def draft_better(self, request: HttpRequest, gauge_set: GaugeSet) -> Pressed:
+        if not (jokes := own_gauge.better_gauge(current(poll=True))):
+            raise UserError("The site no longer knows of a clearly better set.")
+        draft = gauge_sets.create_draft("Proposed by the site", jokes)
+        return "Made a draft of the proposed set. Activate it if you like it.", draft
 
     @button("jokes.add_gaugeset")
     def copy(self, request: HttpRequest, gauge_set: GaugeSet) -> Pressed:
@@ -171,6 +200,7 @@ def _studies_context(gauge_set: GaugeSet) -> dict[str, Any]:
     errors = suggested["nmae_by_size"]
     return {
         "suggestion": suggestion,
+        "lean": round(100 * (suggestion.request if suggestion else {}).get("lean", BALANCED)),
         "suggested_jokes": _in_order(suggested["jokes"]),
         "curve": chart(range(1, len(errors) + 1), errors, ".3f", from_zero=False),
         "back_test": test,

@@ -12,9 +12,8 @@ from jester.core.tags import interval
 from jester.training import runs, switching
 from jester.training.bundle import Bundle
 from jester.training.eigenplane import axis_ends, plane_chart
-from jester.training.live import current
 from jester.training.models import Policy, Training
-from recommender import Eigentaste
+from jester.training.snapshot import current
 
 TABLE_ROWS = 100
 
@@ -84,7 +83,7 @@ class TrainingAdmin(PageAdmin[Training]):
 
 
 def _map_context(bundle: Bundle, chosen: str) -> dict[str, Any]:
-    model = bundle.model if isinstance(bundle.model, Eigentaste) else bundle.guide
+    model = bundle.model.taste_map() or bundle.taste_model
     assert model.item_ids_ is not None
     catalogue, cells = current().catalogue, range(model.n_cells)
     busiest = int(model.totals_.counts[:-1].sum(axis=1).argmax())

@@ -12,13 +12,14 @@ from django.db import connection
 from jester.core import commands
 from jester.core.errors import UserError
 from jester.core.setup import set_up_lock
-from jester.jokes.gauge_sets import activate_a_first_set
+from jester.jokes.gauge_sets import active_gauge_set
 from jester.operations import first_admin
 from jester.operations.supervisor import supervise
 from jester.ratings import figures
 from jester.ratings.models import Rating
 from jester.ratings.tally import tally
 from jester.training.models import Policy, Training
+from jester.training.own_gauge import review_gauge_set
 from jester.training.runs import train_now
 from jester.transfer.starter import load_demo_raters, load_starter_jokes
 
@@ -83,11 +84,12 @@ def _prepare() -> None:
         if settings.DEMO:
             load_demo_raters(progress)
         untrained = Policy.load().retrain_minutes and not Training.objects.exists()
-        if first_start_with_data := untrained and Rating.objects.exists():
+        if untrained and Rating.objects.exists():
             figures.recompute("tally", tally)
-        activate_a_first_set()
-        if first_start_with_data:
-            train_now(progress)
+            # The first model may lead to a new gauge set, which then needs a map of its own.
+            if train_now(progress).gauge_set != active_gauge_set():
+                train_now(progress)
+        review_gauge_set()
 
 
 def _greeting(host: str, port: int) -> str:

@@ -1,8 +1,8 @@
 import json
 from argparse import ArgumentParser
 from contextlib import suppress
-from dataclasses import asdict
-from itertools import count
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +14,12 @@ from jester.research.datasets import Dataset
 from jester.transfer.options import Options, add_ratings_arguments
 from recommender import Algorithm, algorithms, create
 from recommender.evaluation import protocols
-from recommender.evaluation.comparison import Result, evaluate
+from recommender.evaluation.comparison import Result, evaluate, evaluate_replay
+from recommender.evaluation.replay import Replay
 
 USUAL = ["Popularity", "Eigentaste", "SVD", "AdaptiveEigentaste"]
-PROTOCOLS = [*protocols.RATER_PROTOCOLS, "kfold"]
+REPLAYS = ["whole", "young"]
+PROTOCOLS = [*REPLAYS, *protocols.RATER_PROTOCOLS, "kfold"]
 
 
 class Command(commands.Command):
@@ -37,7 +39,7 @@ class Command(commands.Command):
             "--protocol",
             action="append",
             choices=PROTOCOLS,
-            help="repeatable (default: the first three, or kfold if there is no gauge set)",
+            help="repeatable (default: whole, gauge, warm and visit; with no gauge set, kfold)",
         )
         add("--gauge", metavar="ID,ID,…", help="the gauge set (default: the site's, or Jester's)")
         add("--folds", type=int, help="how many (default: 1 of the 5 by rater; 5 for kfold)")
@@ -85,33 +87,44 @@ def _dataset(options: dict[str, Any], progress: Progress) -> Dataset:
 
 def _results(data: Dataset, options: dict[str, Any], progress: Progress) -> dict[str, Result]:
     labels = options["algorithm"] or USUAL
-    models = {label: _model(label, data) for label in (algorithms() if "all" in labels else labels)}
-    splits = _splits(data, options["protocol"], options["folds"])
-    steps, total = count(1), len(models) * sum(len(split.tasks) for split in splits)
-    return {
-        label: evaluate(
-            model, splits, options["top"], lambda: progress("Evaluating", next(steps) / total)
-        )
-        for label, model in models.items()
+    models = {
+        label: _model(label, data, data.gauge)
+        for label in (algorithms() if "all" in labels else labels)
     }
+    usual = ["whole", *protocols.RATER_PROTOCOLS] if data.gauge else ["kfold"]
+    chosen = options["protocol"] or usual
+    splits = _splits(data, chosen, options["folds"])
+    results = {}
+    for done, (label, model) in enumerate(models.items()):
+        progress(f"Evaluating {label}", done / len(models))
+        result = evaluate(model, splits, options["top"])
+        named_gauge = data.gauge if options["gauge"] else None
+        replay = Replay(partial(_model, label, data), data.features, named_gauge)
+        replayed = {
+            name: evaluate_replay(replay, name, data.ratings, options["folds"] or 1)
+            for name in REPLAYS
+            if name in chosen
+        }
+        results[label] = replace(result, metrics=replayed | result.metrics)
+    return results
 
 
-def _model(label: str, data: Dataset) -> Algorithm:
+def _model(label: str, data: Dataset, gauge: list[int]) -> Algorithm:
     name, _, settings = label.partition(":")
     chosen = {}
     for setting in filter(None, settings.split(",")):
         option, _, chosen[option] = setting.strip().partition("=")
         with suppress(ValueError):  # words need no quotes
             chosen[option] = json.loads(chosen[option])
-    return create(name, chosen, gauge=data.gauge or None, topics=data.topics)
+    about = {**data.features._asdict(), "self_selected": data.self_selected}
+    return create(name, chosen, gauge=gauge or None, **about)
 
 
-def _splits(data: Dataset, chosen: list[str] | None, folds: int | None) -> list[protocols.Split]:
-    chosen = chosen or (list(protocols.RATER_PROTOCOLS) if data.gauge else ["kfold"])
-    by_rater = [name for name in chosen if name != "kfold"]
+def _splits(data: Dataset, chosen: list[str], folds: int | None) -> list[protocols.Split]:
+    by_rater = [name for name in chosen if name in protocols.RATER_PROTOCOLS]
     if not data.gauge and {"gauge", "visit"} & set(chosen):
         raise UserError("The gauge and visit protocols need a gauge set. Name one with --gauge.")
-    least, most = 2 if "kfold" in chosen else 1, protocols.FOLDS if by_rater else 20
+    least, most = 2 if "kfold" in chosen else 1, 20 if chosen == ["kfold"] else protocols.FOLDS
     if folds is not None and not least <= folds <= most:
         raise UserError(f"--folds must be from {least} to {most} for these protocols.")
     splits = list(protocols.rater_splits(data.ratings, data.gauge, by_rater, folds or 1))
