@@ -105,9 +105,8 @@ def through_the_api(options: Namespace, train: Ratings, test: Ratings) -> Array:
 def main(options: Namespace) -> None:
     train, test = split_raters(Ratings.from_dense(jester_matrix(options.data), scale=SCALE))
     values = through_the_api(options, train, test)
-    print(
-        f"Through the API: all 20 {values.mean():.3f}, the ten after the gauge {values[:, 5:15].mean():.3f}"
-    )
+    after_gauge = values[:, 5:15].mean()
+    print(f"Through the API: all 20 {values.mean():.3f}, the ten after the gauge {after_gauge:.3f}")
     features = ItemFeatures(lengths=joke_lengths(options.data))
     arguments = contenders(features, train), features, train, test
     headings = ["", "All 20", "Ten after the gauge", "Over popularity", "Our lead on all 20"]

@@ -35,9 +35,12 @@ FULL_PASSES, MIN_SAMPLE = 2, 200_000
 class SpreadTotals:
     totals: Totals
     squares: float  # of the distances from mid-scale
+    n_raters: int
 
     def __add__(self, other: SpreadTotals) -> SpreadTotals:
-        return SpreadTotals(self.totals + other.totals, self.squares + other.squares)
+        return SpreadTotals(
+            self.totals + other.totals, self.squares + other.squares, self.n_raters + other.n_raters
+        )
 
 
 @algorithm
@@ -88,7 +91,9 @@ class AdaptiveEigentaste(Eigentaste):
 
     def _spread_totals(self, ratings: Ratings) -> SpreadTotals:
         distances = ratings.values - sum(self.scale_) / 2
-        return SpreadTotals(self._cell_totals(ratings), float(distances @ distances))
+        return SpreadTotals(
+            self._cell_totals(ratings), float(distances @ distances), ratings.n_raters
+        )
 
     def _learn_first_tables(self, summary: SpreadTotals) -> None:
         """The grand mean, and how each cell differs from the others. The factors add the rest."""
@@ -99,6 +104,7 @@ class AdaptiveEigentaste(Eigentaste):
         prior_variance = (PRIOR_SPREAD * (self.scale_[1] - self.scale_[0])) ** 2
         self.variance_ = float(scatter.means(prior_variance, SPREAD_PSEUDO_RATINGS))
 
+        self.usual_count_ = float(n_ratings / max(summary.n_raters, 1))
         means = overall.item_means(self.scale_, ITEM_PSEUDO_RATINGS)
         self.means_ = np.full(self.n_items_, grand_mean)
         self.tables_ = grand_mean + (self.totals_.means(means, self.pseudo_ratings) - means)[:-1]
@@ -150,7 +156,9 @@ class AdaptiveEigentaste(Eigentaste):
         weights = (
             RaterWeights.one_vote_each(residuals)
             if passes_left == self.n_passes_ - 1
-            else RaterWeights.against(self.factors_.weights[:, 0], self.variance_, residuals)
+            else RaterWeights.against(
+                self.factors_.weights[:, 0], self.variance_, self.usual_count_, residuals
+            )
         )
         return variational.sum_tastes(residuals, self.factors_, weights)
 

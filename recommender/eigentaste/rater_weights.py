@@ -13,6 +13,7 @@ from recommender.arrays import Array
 from recommender.ratings import Ratings
 
 FIRST_VOTE = 40  # ratings
+PASSER_BY = 5  # with fewer ratings than this, and than most, there is no telling a rater's intent
 CONTRARY_LOG_ODDS = -5  # that a rater turns the scale upside down, before their ratings are seen
 # A rater's scatter about the means, as a share of the variance of all ratings. Any steadier than
 # the first counts no more for it, and any wilder than the second soon counts for nothing.
@@ -30,7 +31,9 @@ class RaterWeights(NamedTuple):
         return cls(FIRST_VOTE / np.maximum(ratings.counts, FIRST_VOTE), np.ones(ratings.n_raters))
 
     @classmethod
-    def against(cls, means: Array, variance: float, ratings: Ratings) -> RaterWeights:
+    def against(
+        cls, means: Array, variance: float, usual_count: float, ratings: Ratings
+    ) -> RaterWeights:
         counts, values, expected = ratings.counts, ratings.values, means.take(ratings.items)
         average = ratings.rater_means
         own_mean, expected_mean = average(values), average(expected)
@@ -43,7 +46,9 @@ class RaterWeights(NamedTuple):
         scatter = (squares / variance + ORDINARY_PSEUDO_RATINGS) / (
             counts + ORDINARY_PSEUDO_RATINGS
         )
-        return cls(upright * np.minimum(WILD / scatter, 1) ** 2, np.minimum(STEADY / scatter, 1))
+        stayed = counts / min(PASSER_BY, usual_count)
+        credit = upright * np.square(np.minimum(WILD / scatter, 1) * np.minimum(stayed, 1))
+        return cls(credit, np.minimum(STEADY / scatter, 1))
 
     def between(self, first: int, stop: int) -> RaterWeights:
         return RaterWeights(self.credit[first:stop], self.steadiness[first:stop])
