@@ -20,7 +20,7 @@ from recommender.evaluation.replay import WHOLE_VISIT, YOUNG_DRAWS, MakeModel, R
 from recommender.features import ItemFeatures
 from tests.harness.api import ApiVisitor
 
-BANDIT_ALPHAS = (1, 2, 3, 4, 6)
+BANDIT_ALPHAS = (2, 4, 6, 8, 12)
 LENSKIT_PENALTIES = (0.4, 0.5, 0.7, 1.0)
 
 

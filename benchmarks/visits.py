@@ -75,8 +75,12 @@ async def by_browser(link: Link) -> None:
         f"Origin: http://localhost\r\nX-CSRFToken: {cookies['csrftoken']}\r\n"
     )
     joke = int(re.search(r'name="joke" value="(\d+)"', page)[1])
-    for _ in range(VISIT_LENGTH):
-        reply = await link.rate("/rate/", headers, FORM, f"joke={joke}&value={_value()}")
+    screen, owner = random.getrandbits(31), "new"
+    for seen in range(VISIT_LENGTH):
+        body = f"joke={joke}&value={_value()}&owner={owner}&seen={seen}&response_ms=4000"
+        body += f"&screen={screen}&tap={seen + 1}&waited_ms=0"
+        reply = await link.rate("/rate/", headers, FORM, body)
+        owner = re.search(rb'"owner":"(\w+)"', reply)[1].decode()
         joke = int(ID.search(reply)[1])
 
 

@@ -46,9 +46,9 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "jester.core.middleware.content_security_policy",
     "jester.core.middleware.Refusals",
-    "jester.serving.fast_lane.fast_lane",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "jester.core.resending.AnswerResentForms",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -128,6 +128,7 @@ AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",
 ]
+PASSWORD_HASHERS = ["jester.core.passwords.LowPriorityHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
@@ -183,7 +184,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "json": {
-            "()": "pythonjsonlogger.json.JsonFormatter",
+            "()": "jester.core.logs.LogFormatter",
             "fmt": "%(levelname)s %(name)s %(process)d %(message)s",
             "timestamp": True,
         }

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from jester.core.jobs import quietly
 from jester.jokes.gauge_sets import active_gauge_set
-from jester.ratings.models import Rater, Rating, microseconds
+from jester.ratings.models import Action, Answer, Rater, Rating, Reason, microseconds
 from jester.transfer.starter import simulate_raters
 
 
@@ -19,12 +19,16 @@ def rater_with(ratings, seconds_apart=10, **fields):
     """A rater who has just given these ratings, by joke id, at a steady pace."""
     rater = Rater.objects.create(gauge_set=active_gauge_set(), **fields)
     began = microseconds(timezone.now()) - int(len(ratings) * seconds_apart * 1e6)
-    Rating.objects.bulk_create(
-        Rating(
+    Answer.objects.bulk_create(
+        Answer(
             rater=rater,
+            number=place + 1,
             joke_id=joke_id,
+            action=Action.RATE,
             value=round(value * 100),
-            rated_at=began + int(place * seconds_apart * 1e6),
+            answered=1,
+            time=began + int(place * seconds_apart * 1e6),
+            reason=Reason.BROWSED,
         )
         for place, (joke_id, value) in enumerate(ratings.items())
     )

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import include, path
 from django.views.decorators.csrf import csrf_exempt
 
-from jester.core.middleware import Handler
 from jester.ratings.models import Rater, Rating, microseconds
 
 UPSERT = """
@@ -36,19 +35,6 @@ def plain_orm(request: HttpRequest) -> HttpResponse:
     Rating.objects.update_or_create(rater_id=body["rater"], joke_id=body["joke"], defaults=fields)
     ratings = Rating.objects.filter(rater=body["rater"]).values_list("joke", "value")
     return JsonResponse({"rated": len(ratings)})
-
-
-def before_all_middleware(get_response: Handler) -> Handler:
-    """Jester's ratings skip most middleware, so the floor is also measured with none."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path != "/baseline/bare":
-            return get_response(request)
-        response = floor(request)
-        response["Content-Length"] = len(response.content)
-        return response
-
-    return middleware
 
 
 urlpatterns = [

@@ -37,6 +37,13 @@ def write_turn() -> AbstractContextManager[None]:
     return file_lock(f"{database.settings_dict['NAME']}-turn")
 
 
+@contextmanager
+def writing() -> Iterator[None]:
+    """A transaction that writes: the one way to begin one. It also serves as a decorator."""
+    with write_turn(), transaction.atomic():
+        yield
+
+
 def run_prepared(statement: str, parameters: Sequence[Any]) -> list[Any]:
     """For the rating path's statements, which PostgreSQL would take longer to plan than to run."""
     database: Any = connections[DEFAULT_DB_ALIAS]

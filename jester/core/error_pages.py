@@ -24,7 +24,10 @@ logger = logging.getLogger(__name__)
 
 
 def wants_json(request: HttpRequest) -> bool:
-    return request.path.startswith("/api/") or request.META.get("HTTP_ACCEPT") == "application/json"
+    return (
+        request.path_info.startswith("/api/")
+        or request.META.get("HTTP_ACCEPT") == "application/json"
+    )
 
 
 def refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
@@ -35,8 +38,9 @@ def refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
         "title": TITLES.get(status, "That did not land"),
         "message": message,
     }
-    # Without the request, so that rendering asks nothing of a database that may be down.
-    return HttpResponse(render_to_string("error.html", context), status=status)
+    # With the request, the page would ask who is logged in of a database that may be down.
+    known = request if status < 500 and hasattr(request, "user") else None
+    return HttpResponse(render_to_string("error.html", context, known), status=status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -10,6 +10,10 @@ class NotFoundError(UserError):
     status = 404
 
 
+class ConflictError(UserError):
+    status = 409
+
+
 class TooLargeError(UserError):
     status = 413
 

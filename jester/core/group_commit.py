@@ -17,7 +17,7 @@ class _Row:
     stored: bool = False
 
 
-class GroupedUpsert:
+class GroupedInsert:
     """`statement` has {} in the place of its rows, which begin with their two-part key."""
 
     def __init__(self, statement: str) -> None:

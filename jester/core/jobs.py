@@ -8,10 +8,10 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Self
 
-from django.db import DatabaseError, IntegrityError, connection, models, transaction
+from django.db import DatabaseError, IntegrityError, connection, models
 from django.utils import timezone
 
-from jester.core.database import write_turn
+from jester.core.database import writing
 from jester.core.errors import UserError
 
 LEASE = timedelta(seconds=20)
@@ -85,7 +85,7 @@ class Job(models.Model):
         while True:
             self._fail_lapsed()
             vars(self).update(self._started())
-            with suppress(IntegrityError), write_turn(), transaction.atomic():
+            with suppress(IntegrityError), writing():
                 self.save()
                 return
             watcher(f"Waiting for another {self._meta.verbose_name} to end", 0)
@@ -97,7 +97,7 @@ class Job(models.Model):
         return {"state": State.RUNNING, "started_at": now, "lease_until": now + LEASE}
 
     def _claim(self) -> bool:
-        with suppress(IntegrityError), transaction.atomic():
+        with suppress(IntegrityError), writing():
             return self._change(State.QUEUED, **self._started())
         return False
 
@@ -146,7 +146,7 @@ class Job(models.Model):
 
     def _renew_lease(self) -> None:
         row = type(self)._default_manager.filter(pk=self.pk, state=State.RUNNING)
-        with write_turn():
+        with writing():
             row.update(lease_until=timezone.now() + LEASE, step=self.step, progress=self.progress)
 
     def _beat(self, stop: threading.Event) -> None:

@@ -9,7 +9,7 @@ from django.db import connection
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
-from jester.core.database import write_turn
+from jester.core.database import writing
 from jester.core.errors import TooManyRequestsError
 
 ADD_USES = """
@@ -65,9 +65,14 @@ class Limit:
             self._exhausted.add(client)
         raise TooManyRequestsError(f"Too many {self.what}. Try again later.", ends - now)
 
+    def refund(self, request: HttpRequest, client: str = "") -> None:
+        """Give back a use that came to nothing through a fault of ours."""
+        if settings.RATE_LIMITS:
+            self._report(client or client_address(request), -1, (self._window + 1) * self.seconds)
+
     def _report(self, client: str, uses: int, ends: int) -> int:
         key = salted_hmac(self.what, f"{client} {ends}", algorithm="sha256").hexdigest()
-        with write_turn(), connection.cursor() as cursor:
+        with writing(), connection.cursor() as cursor:
             cursor.execute(ADD_USES, [key, uses, ends])
             return int(cursor.fetchall()[0][0])
 
@@ -81,3 +86,4 @@ REPORTS = Limit("reports", 1000, HOUR)
 ACCOUNT_FORMS = Limit("sign-ups, log-ins and password resets", 2000, HOUR)
 MESSAGES_PER_VISITOR = Limit("suggestions and reports", 30, HOUR)
 RESETS_PER_MAILBOX = Limit("password resets", 5, HOUR)
+PASSWORD_CHECKS = Limit("tries", 20, HOUR)

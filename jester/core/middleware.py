@@ -32,26 +32,27 @@ class Refusals:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        length = _length(request)
-        if length > (STAFF_BODY_LIMIT if request.path.startswith("/admin/") else BODY_LIMIT):
-            return refusal(request, TooLargeError.status, TOO_LARGE)
-        if 0 < length <= BODY_LIMIT:
-            # Left unread by an early error, it would make the server hang up on the client.
-            request.body  # noqa: B018
         if "%00" in request.META.get("QUERY_STRING", "") or "\0" in request.path:
             return refusal(request, 400, "The address contains a NUL character.")
-        return self.get_response(request)
+        response = self.get_response(request)
+        if response.status_code != 405:
+            return response
+        explained = refusal(request, 405, f"This address takes only {response['Allow']} requests.")
+        explained["Allow"] = response["Allow"]
+        return explained
 
     def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
-        """By now it is known who is asking, and the body has yet to be read."""
-        if _length(request) > BODY_LIMIT and not request.user.is_staff:
-            return refusal(request, TooLargeError.status, TOO_LARGE)
-        return None
+        """By now it is known who is asking, and the body has yet to be parsed."""
+        length = int(request.META.get("CONTENT_LENGTH") or 0)
+        if length <= BODY_LIMIT:
+            return None
+        if (
+            length <= STAFF_BODY_LIMIT
+            and request.path_info.startswith("/admin/")
+            and request.user.is_staff
+        ):
+            return None
+        return refusal(request, TooLargeError.status, TOO_LARGE)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return explain(request, error) if isinstance(error, EXPECTED) else None
-
-
-def _length(request: HttpRequest) -> int:
-    length = str(request.META.get("CONTENT_LENGTH", ""))
-    return int(length) if length.isdecimal() else 0

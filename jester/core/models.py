@@ -37,6 +37,9 @@ class Site(Singleton):
     catalogue_revision = models.BigIntegerField(default=0)  # the last that touched the jokes
     # When anything but a new rating last changed what a training would read.
     data_changed_at = models.DateTimeField(default=timezone.now)
+    # When someone's data was last deleted. Models from before then may hold traces of it.
+    erased_at = models.DateTimeField(null=True)
+    mail_is_failing = models.BooleanField(default=False)
     worker_seen_at = models.DateTimeField(null=True)
 
     local_revision = 0  # lets this process see its own changes without waiting to poll
@@ -61,6 +64,18 @@ class Counter(models.Model):
     key = models.CharField(max_length=64, primary_key=True)
     count = models.IntegerField()
     expires = models.BigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Submission(models.Model):
+    """A form that was sent lately and, once it has been dealt with, the reply."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    expires = models.BigIntegerField(db_index=True)
+    location = models.TextField(blank=True)
+    cookies = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return self.key

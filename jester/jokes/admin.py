@@ -29,14 +29,6 @@ def whole_text(text: str) -> str:
     return format_html('<div class="joke-text">{}</div>', text)
 
 
-def _answered(jokes: JokeQuerySet) -> list[int]:
-    """The id of one of these that has a rating or a skip, if any has."""
-    answers = Joke.ratings.field.model._default_manager  # from the app above this one
-    return list(
-        answers.filter(joke__in=[joke.pk for joke in jokes]).values_list("joke", flat=True)[:1]
-    )
-
-
 class StatusFilter(admin.SimpleListFilter):
     title = parameter_name = "status"
 
@@ -108,7 +100,7 @@ class JokeAdmin(admin.ModelAdmin[Joke]):
         jokes = Joke.objects.filter(pk__in=[joke.pk for joke in objs])
         in_use = jokes.filter(Q(n_ratings__gt=0) | Q(gauge_entries__isnull=False)).distinct()[:20]
         # The tally can lag, so the ratings themselves have the last word.
-        protected = list(in_use) or list(jokes.filter(pk__in=_answered(jokes)))
+        protected = list(in_use) or list(jokes.filter(pk__in=jokes.answered_ids()))
         reasons = [
             f"“{joke}” has ratings or is in a gauge set. Retire it instead." for joke in protected
         ]

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
 from django.utils import timezone
 
+from jester.core.database import writing
 from jester.core.errors import UserError
 from jester.core.models import Site
 from jester.jokes.models import (
@@ -22,14 +22,14 @@ def active_gauge_set() -> GaugeSet | None:
     return GaugeSet.objects.filter(active=True).first()
 
 
-@transaction.atomic
+@writing()
 def create_draft(name: str, joke_ids: Sequence[int]) -> GaugeSet:
     draft = GaugeSet.objects.create(name=name[:100])
     set_jokes(draft, joke_ids)
     return draft
 
 
-@transaction.atomic
+@writing()
 def set_jokes(draft: GaugeSet, joke_ids: Sequence[int]) -> None:
     if GaugeSet.objects.select_for_update().get(pk=draft.pk).used:
         raise UserError("Visitors have been given this set, so it cannot change. Copy it instead.")
@@ -43,7 +43,7 @@ def set_jokes(draft: GaugeSet, joke_ids: Sequence[int]) -> None:
     )
 
 
-@transaction.atomic
+@writing()
 def activate(gauge_set: GaugeSet, picked_on_raters: int | None = None) -> None:
     """Give this set to newcomers. Everyone else keeps the set that they started with."""
     Site.locked()  # one activation at a time

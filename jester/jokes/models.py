@@ -79,6 +79,16 @@ class JokeQuerySet(models.QuerySet["Joke"]):
     def search(self, words: str) -> "JokeQuerySet":
         return self.filter(*(models.Q(text__icontains=word) for word in words.split()[:10]))
 
+    def answered_ids(self) -> set[int]:
+        """Those that anyone has ever rated or skipped. It takes a pass over every rating."""
+        ids = list(self.values_list("pk", flat=True))
+        tables = (Joke.ratings.field.model, Joke.answers.field.model)  # of the app above this one
+        found = (
+            table._default_manager.filter(joke__in=ids).values_list("joke", flat=True)
+            for table in tables
+        )
+        return {joke_id for each in found for joke_id in each.distinct()}
+
     def set_status(self, status: Status) -> int:
         count = self.update(status=status)
         announce_catalogue_change()

@@ -1,6 +1,7 @@
 """The processes that `serve` runs: python -m jester.operations.children ROLE …"""
 
 import os
+import resource
 import signal
 import sys
 import threading
@@ -8,25 +9,28 @@ import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-WEB_THREADS = 8  # each holds a database connection
+OPEN_FILES = 10_240  # each connection takes one, and this is the most that macOS allows
 
 
 def web(host: str, port: str, workers: str) -> None:
     from granian import Granian
-    from granian.constants import Interfaces
+    from granian.constants import HTTPModes, Interfaces
     from granian.log import LogLevels
 
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if allowed < OPEN_FILES:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(OPEN_FILES, most), most))
     with TemporaryDirectory(prefix="jester-metrics-") as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
         Granian(
-            "jester.wsgi:application",
+            "jester.operations.gateway:application",
             address=host,
             port=int(port),
-            interface=Interfaces.WSGI,
+            interface=Interfaces.RSGI,
             workers=int(workers),
-            blocking_threads=WEB_THREADS,
-            blocking_threads_idle_timeout=600,
-            backpressure=1024,
+            http=HTTPModes.http1,
+            websockets=False,
+            backpressure=OPEN_FILES,
             backlog=4096,
             respawn_failed_workers=True,
             respawn_interval=0.5,

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.forms import AdminAuthenticationForm
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
@@ -13,14 +14,20 @@ from jester.jokes.models import Joke, Report, Status
 from jester.operations import health
 from jester.ratings import figures
 from jester.ratings.models import Rater, Standing
+from jester.serving.account_forms import LogInForm
 from jester.training import own_gauge
 from jester.training.models import Experiment, Policy, Training
 from jester.training.snapshot import Snapshot, current
 from recommender.choosing import UNPROVEN_BELOW
 
 
+class StaffLogInForm(LogInForm, AdminAuthenticationForm):
+    pass
+
+
 class JesterAdminSite(admin.AdminSite):
     site_header = site_title = "Jester staff"
+    login_form = StaffLogInForm
     index_title = "Dashboard"
     index_template = "staff/dashboard.html"
 

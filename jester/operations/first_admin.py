@@ -4,12 +4,12 @@ from django.contrib import auth
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
 from django.core import signing
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
+from jester.core.database import writing
 from jester.core.models import Site
 from jester.serving.views.accounts import BACKEND
 
@@ -38,8 +38,10 @@ def welcome(request: HttpRequest, key: str) -> HttpResponse:
     )
     if not form.is_valid():
         return render(request, "account/welcome.html", {"form": form})
-    with transaction.atomic():
+    admin = form.save(commit=False)  # hashing is slow, so it comes before the transaction
+    with writing():
         Site.locked()  # of two at once, only one is first
         if not has_admin():
-            auth.login(request, form.save(), BACKEND)
+            admin.save()
+            auth.login(request, admin, BACKEND)
     return redirect("admin:index")

@@ -48,6 +48,8 @@ def checks() -> dict[str, bool]:
         "worker": worker_is_alive(),
         "training": finished.values_list("state", flat=True).first() != State.FAILED,
     }
+    if settings.MAIL_CONFIGURED:
+        results["mail"] = not Site.load().mail_is_failing
     if settings.REDIS_URL:
         results["redis"] = redis_answers()
     if is_sqlite():

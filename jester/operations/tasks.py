@@ -6,7 +6,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from jester.celery import app
-from jester.core.models import Counter, Site
+from jester.core.models import Counter, Site, Submission
 from jester.ratings import figures
 from jester.ratings.activity import activity
 from jester.ratings.tally import tally
@@ -28,5 +28,6 @@ def tend() -> None:
 
 def sweep() -> dict[str, Any]:
     Counter.objects.filter(expires__lt=time.time()).delete()
+    Submission.objects.filter(expires__lt=time.time()).delete()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     return {}

@@ -10,9 +10,8 @@ from django.utils.html import format_html, format_html_join
 from jester.core.models import Site
 from jester.core.staff import report_action
 from jester.core.tags import signed
-from jester.ratings import accounts
 from jester.ratings.models import STEPS, Rater, Rating, Standing, moment_of
-from jester.ratings.visitors import Visitor
+from jester.ratings.personal_data import erase
 
 SHOWN_RATINGS = 30
 
@@ -64,14 +63,14 @@ class RaterAdmin(admin.ModelAdmin[Rater]):
         return [f"{rater}, with {rater.n_ratings or 0} ratings" for rater in objs], {}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Rater) -> None:
-        accounts.erase(Visitor(obj.pk))
+        erase(obj.pk)
 
     @admin.display(description="ratings")
     def n_ratings(self, rater: Any) -> int:
         return rater.n_ratings or 0
 
     def latest_ratings(self, rater: Rater) -> str:
-        latest = rater.ratings.exclude(value=None).select_related("joke").order_by("-rated_at")
+        latest = rater.ratings.exclude(value=None).select_related("joke").order_by("-number")
         rows = (
             (
                 f"{moment_of(each.rated_at):%F %T}" if each.rated_at else "imported",

@@ -7,4 +7,4 @@ class RatingsConfig(AppConfig):
     name = "jester.ratings"
 
     def ready(self) -> None:
-        import_module("jester.ratings.accounts")  # connects its signals
+        import_module("jester.ratings.personal_data")  # connects its signal

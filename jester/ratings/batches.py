@@ -1,9 +1,9 @@
 """Storing many raters at once, all or nothing, in steps short enough that visitors never wait."""
 
 import numpy as np
-from django.db import connection, transaction
+from django.db import connection
 
-from jester.core.database import insert_integers, write_turn
+from jester.core.database import insert_integers, writing
 from jester.jokes.models import Source
 from jester.ratings.models import STEPS, Rater, Rating
 from recommender.arrays import Array
@@ -21,7 +21,7 @@ def store_raters(source: Source, ratings: Ratings) -> None:
     """Add new raters, whose `item_ids` are joke ids. They stay hidden until the source is ready."""
     assert ratings.item_ids is not None
     for chunk in ratings.take(ratings.counts > 0).chunks(RATINGS_PER_STEP):
-        with write_turn(), transaction.atomic():
+        with writing():
             rater_ids = _new_raters(source, chunk.n_raters)
             columns = {
                 "rater_id": chunk.per_rating(rater_ids),
@@ -44,6 +44,6 @@ def remove_unready_sources() -> None:
     for source in Source.objects.filter(ready=False):
         raters = Rater.objects.filter(source=source).order_by("pk").values_list("pk", flat=True)
         while ids := list(raters[:RATERS_REMOVED_PER_STEP]):
-            with write_turn():
+            with writing():
                 Rater.objects.filter(pk__in=ids).delete()
         source.delete()

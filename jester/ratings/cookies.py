@@ -1,24 +1,19 @@
-"""Telling which rater a browser is."""
+"""Telling which rater a browser is: its account's if it is logged in, and else its cookie's."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from jester.core.middleware import Handler
-from jester.ratings.models import Rater, Token
-from jester.ratings.visitors import Visitor, digest_of, find_by_id, find_by_token, new_token
+from jester.ratings.visitors import Visitor, find_by_token, find_by_user, new_token
 
-ANONYMOUS_AGE = 400 * 24 * 3600  # the most that browsers allow
+COOKIE_AGE = 400 * 24 * 3600  # the most that browsers allow
 TOKEN_LENGTH = len(new_token())
 TO_SEND = "jester.cookie_to_send"
 
 
-def cookie_of(request: HttpRequest) -> str:
-    return request.COOKIES.get(settings.VISITOR_COOKIE_NAME, "")
-
-
 def token_of(request: HttpRequest) -> str:
     """The browser's token. A new one costs no write: it means nothing until the first rating."""
-    token = request.META.get(TO_SEND) or cookie_of(request)
+    token = request.META.get(TO_SEND) or request.COOKIES.get(settings.VISITOR_COOKIE_NAME, "")
     return token if len(token) == TOKEN_LENGTH else replace_token(request)
 
 
@@ -28,31 +23,27 @@ def replace_token(request: HttpRequest) -> str:
 
 
 def renew_token(request: HttpRequest) -> None:
-    """Start an anonymous cookie's lifetime afresh, so that regulars are never forgotten."""
-    if not request.user.is_authenticated:
-        request.META[TO_SEND] = token_of(request)
+    """Start the cookie's lifetime afresh, so that regulars are never forgotten."""
+    request.META[TO_SEND] = token_of(request)
+
+
+def logged_in_user_id(request: HttpRequest) -> int | None:
+    return request.user.pk if settings.SESSION_COOKIE_NAME in request.COOKIES else None
 
 
 def find_visitor(request: HttpRequest) -> Visitor | None:
-    if visitor := find_by_token(token_of(request)):
-        return visitor
-    if request.user.is_authenticated and (rater := Rater.objects.filter(user=request.user).first()):
-        Token.objects.create(digest=digest_of(replace_token(request)), rater=rater)
-        return find_by_id(rater.pk)
-    return None
+    user_id = logged_in_user_id(request)
+    return find_by_user(user_id) if user_id else find_by_token(token_of(request))
 
 
 def send_visitor_cookie(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         if token := request.META.get(TO_SEND):
-            # An account's token must not outlast the session that could log it out.
-            logged_in = request.user.is_authenticated
             response.set_cookie(
                 settings.VISITOR_COOKIE_NAME,
                 token,
-                expires=request.session.get_expiry_date() if logged_in else None,
-                max_age=None if logged_in else ANONYMOUS_AGE,
+                max_age=COOKIE_AGE,
                 secure=settings.HTTPS,
                 httponly=True,
                 samesite="Lax",

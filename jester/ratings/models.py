@@ -55,7 +55,7 @@ class Rater(models.Model):
 
 
 class Token(models.Model):
-    """What a browser's cookie or an API client's bearer token hashes to."""
+    """What an anonymous browser's cookie or an API client's bearer token hashes to."""
 
     digest = models.CharField(max_length=64, primary_key=True)
     rater = models.ForeignKey(Rater, on_delete=models.CASCADE)
@@ -65,7 +65,7 @@ class Token(models.Model):
 
 
 class FriendLink(models.Model):
-    rater = models.OneToOneField(Rater, on_delete=models.CASCADE)
+    rater = models.ForeignKey(Rater, on_delete=models.CASCADE)  # merging two raters keeps both's
     slug = models.CharField(max_length=32, unique=True)
 
     def __str__(self) -> str:
@@ -85,23 +85,67 @@ class Reason(models.IntegerChoices):
 SERVED = [Reason.GAUGE, Reason.RECOMMENDED, Reason.EXPLORE]  # as against found by the visitor
 
 
+class Action(models.IntegerChoices):
+    RATE = 1, "rate"
+    CHANGE = 2, "change"
+    SKIP = 3, "skip"
+    REMOVE = 4, "remove"
+    UNDO = 5, "undo"
+
+
+class Answer(models.Model):
+    """One thing that a rater did. Rows are only added, and a trigger keeps `Rating` in step."""
+
+    pk = models.CompositePrimaryKey("rater_id", "number")
+    rater = models.ForeignKey(Rater, models.CASCADE, related_name="answers", db_index=False)
+    number = models.IntegerField()  # 1, 2, 3… for each rater: this is the order, and not the time
+    joke = models.ForeignKey(Joke, models.DO_NOTHING, related_name="answers", db_index=False)
+    action = models.SmallIntegerField(choices=Action)
+    # How the joke stands afterwards: its rating, and 1 if it is either rated or skipped.
+    value = models.SmallIntegerField(null=True)
+    answered = models.SmallIntegerField()
+    time = models.BigIntegerField()  # microseconds since 1970
+    reason = models.SmallIntegerField(choices=Reason)
+    probability = models.IntegerField(null=True)  # that it would be this joke that was served
+    response_ms = models.IntegerField(null=True)
+    # What the model, and plain popularity, predicted beforehand; and which model that was.
+    predicted = models.SmallIntegerField(null=True)
+    baseline = models.SmallIntegerField(null=True)
+    training = models.IntegerField(null=True)
+    side = models.SmallIntegerField(null=True)  # of a live comparison
+    undoes = models.IntegerField(null=True)  # that answer's number
+    # Which showing of a page it came from, and which tap there, so that a resending is known.
+    screen = models.IntegerField(null=True)
+    tap = models.IntegerField(null=True)
+    # What was offered next, so that a reload shows it again with no extra write.
+    next_joke = models.IntegerField(null=True)
+    next_reason = models.SmallIntegerField(null=True)
+    next_probability = models.IntegerField(null=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Answer {self.number} of rater {self.rater_id}"
+
+
 class Rating(models.Model):
-    """A rater's answer to a joke. Kept narrow, and stored in rater order, as there are millions."""
+    """How a joke stands with a rater now: imported, or left by their answers.
+
+    Kept narrow, and stored in rater order, as there are millions.
+    """
 
     pk = models.CompositePrimaryKey("rater_id", "joke_id")
     rater = models.ForeignKey(Rater, models.CASCADE, related_name="ratings", db_index=False)
     joke = models.ForeignKey(Joke, models.DO_NOTHING, related_name="ratings", db_index=False)
     value = models.SmallIntegerField(null=True)  # null is a skip
-    rated_at = models.BigIntegerField(null=True)  # microseconds since 1970; null if imported
+    # Of the latest answer; null if imported.
+    number = models.IntegerField(null=True)
+    rated_at = models.BigIntegerField(null=True)
+    # Of the first.
     reason = models.SmallIntegerField(choices=Reason, db_default=0)
-    probability = models.IntegerField(null=True)  # that it would be this joke that was served
-    # What the model, and plain popularity, predicted beforehand.
     predicted = models.SmallIntegerField(null=True)
     baseline = models.SmallIntegerField(null=True)
-    # What was offered next, so that its rating can be given the right reason with no extra write.
-    next_joke = models.IntegerField(null=True)
-    next_reason = models.SmallIntegerField(null=True)
-    next_probability = models.IntegerField(null=True)
 
     class Meta:
         default_permissions = ["view"]

@@ -1,7 +1,7 @@
 """Reading everyone's ratings into arrays, a range of raters at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -45,21 +45,14 @@ class Scan:
     def standings(self) -> Array:
         return judge(self.ratings, self.times, self.stored_standings)
 
-    def in_time_order(self) -> "Scan":
-        if not self.times.any():
-            return self
-        order, ratings = np.lexsort([self.times, self.ratings.raters()]), self.ratings
-        ratings = replace(ratings, items=ratings.items[order], values=ratings.values[order])
-        return Scan(ratings, self.times[order], self.reasons[order], self.stored_standings)
-
     def trusted(self, joke_ids: Array) -> Ratings:
         """What models may learn from, with these jokes as its columns."""
         ratings = self.ratings.over(joke_ids)
         return ratings.take((ratings.counts > 0) & ~np.isin(self.standings(), LEFT_OUT))
 
 
-def scan(span: RaterRange, until: int | None = None) -> Scan:
-    """Read the ratings given up to the time `until`, or all of them."""
+def scan(span: RaterRange, until: int | None = None, in_order: bool = False) -> Scan:
+    """Read the ratings given up to the time `until`, or all: each rater's by joke, or in order."""
     first, last = span
     # Raters first: then an import that becomes ready in between is left out whole.
     rater_ids, standings = read_integers(
@@ -68,17 +61,20 @@ def scan(span: RaterRange, until: int | None = None) -> Scan:
         AND COALESCE(source_id, 0) NOT IN (SELECT id FROM jokes_source WHERE NOT ready)""",
         [first, last],
     )
-    packed, times = read_integers(
+    packed, times, *numbers = read_integers(
         [
             # Rater, joke, reason and value in one number, which sorts by rater and then by joke.
             "((CAST(rater_id - %s AS int8) << 31 | joke_id) << 3 | reason) << 11 | (value + 1000)",
             "COALESCE(rated_at, 0)",
+            *(["COALESCE(number, 0)"] if in_order else []),
         ],
         """ratings_rating WHERE rater_id BETWEEN %s AND %s
         AND value IS NOT NULL AND COALESCE(rated_at, 0) <= %s""",
         [first, first, last, until or 2**62],
     )
     order = packed.argsort(kind="stable")
+    if in_order and times.any():
+        order = order[np.lexsort([numbers[0][order], packed[order] >> 45])]
     order = order[np.isin((packed[order] >> 45) + first, rater_ids, kind="table")]
     packed, times = packed[order], times[order]
     by_id = rater_ids.argsort()
@@ -107,7 +103,7 @@ def trusted_ratings(joke_ids: Array, limit: int | None = None) -> Ratings:
     """All trusted ratings, each rater's in order; or about `limit` of them, spread over time."""
     ranges, parts = rater_ranges(), [no_ratings(joke_ids)]
     for span in ranges:
-        part = scan(span).in_time_order().trusted(joke_ids)
+        part = scan(span, in_order=True).trusted(joke_ids)
         share = limit / len(ranges) / max(len(part), 1) if limit else 1
         parts.append(part.sample(share, "study"))
     return Ratings.stack(parts)

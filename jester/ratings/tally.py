@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from django.db import connection, transaction
+from django.db import connection
 
-from jester.core.database import write_turn
+from jester.core.database import writing
 from jester.jokes.models import Joke
 from jester.ratings.models import SCALE, Rater, Standing
 from jester.ratings.scan import Scan, scans
@@ -46,7 +46,7 @@ def _store_flags(part: Scan) -> None:
     undecided = Rater.objects.exclude(standing__in=[Standing.TRUSTED, Standing.EXCLUDED])
     for standing in np.unique(standings[changed]).tolist():
         ids = part.rater_ids[changed & (standings == standing)].tolist()
-        with write_turn():
+        with writing():
             undecided.filter(pk__in=ids).update(standing=standing)
 
 
@@ -66,5 +66,5 @@ def _store_figures(ids: Array, sums: Array, squares: Array, histograms: Array) -
         np.array([str(histogram) for histogram in histograms.tolist()]),
         ids,
     ]
-    with write_turn(), transaction.atomic(), connection.cursor() as cursor:
+    with writing(), connection.cursor() as cursor:
         cursor.executemany(STORE, list(zip(*(column.tolist() for column in columns), strict=True)))

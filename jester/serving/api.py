@@ -10,10 +10,13 @@ from pydantic import BaseModel, Field
 
 from jester.core import limits
 from jester.core.error_pages import refusal
-from jester.ratings import accounts, visitors
-from jester.ratings.models import SCALE
+from jester.ratings import visitors
+from jester.ratings.events import hundredths
+from jester.ratings.models import SCALE, Action
+from jester.ratings.personal_data import erase
 from jester.ratings.visitors import Visitor
 from jester.serving import answering, choosing
+from jester.serving.answering import Wish
 from jester.serving.choosing import Offer
 from jester.serving.replies import reply
 from jester.training.snapshot import current
@@ -94,15 +97,10 @@ def reply_with(offer: Offer | None, **fields: Any) -> HttpResponse:
     return reply(**fields, next=offer and offer.joke.public() | {"reason": offer.reason.label})
 
 
-def answer(
-    request: HttpRequest, visitor: Visitor, joke_id: int, value: float | None
-) -> HttpResponse:
+def answer(request: RaterRequest, wish: Wish) -> HttpResponse:
     limits.RATINGS.spend(request)
-    snapshot, given = (
-        answering.snapshot_knowing(joke_id),
-        None if value is None else visitors.hundredths(value),
-    )
-    return reply_with(answering.answer(snapshot, visitor, joke_id, given).next)
+    snapshot = answering.snapshot_knowing(wish.joke_id)
+    return reply_with(answering.answer(snapshot, request.auth, wish).next)
 
 
 @api.post("/raters", auth=None, response=statuses(NewRater))
@@ -110,7 +108,7 @@ def create_rater(request: HttpRequest) -> HttpResponse:
     """Start as a new rater, and get a token and the first joke."""
     limits.NEW_RATERS.spend(request)
     snapshot, token = current(), visitors.new_token()
-    visitor = visitors.create_rater(token, snapshot.catalogue.active_gauge_set_id)
+    visitor = visitors.create_rater(snapshot.catalogue.active_gauge_set_id, token)
     return reply_with(choosing.standing_offer(snapshot, visitor), token=token)
 
 
@@ -123,7 +121,7 @@ def next_joke(request: RaterRequest) -> HttpResponse:
 @api.post("/ratings", response=statuses(Next))
 def rate(request: RaterRequest, rating: Rating) -> HttpResponse:
     """Rate a joke, or change its rating, and get the next one. Safe to repeat."""
-    return answer(request, request.auth, rating.joke, rating.value)
+    return answer(request, Wish(Action.RATE, rating.joke, hundredths(rating.value)))
 
 
 @api.get("/ratings", response=statuses(Ratings))
@@ -135,22 +133,22 @@ def list_ratings(request: RaterRequest) -> HttpResponse:
 @api.delete("/ratings/{int:joke}", response=statuses(Next))
 def delete_rating(request: RaterRequest, joke: Path[int]) -> HttpResponse:
     """Remove your rating or skip of a joke, so that it may be served again. Safe to repeat."""
-    limits.RATINGS.spend(request)
-    visitors.remove_answer(request.auth, joke)
-    return reply_with(choosing.standing_offer(current(), request.auth))
+    if joke not in request.auth.answers:
+        return next_joke(request)
+    return answer(request, Wish(Action.REMOVE, joke))
 
 
 @api.post("/skips", response=statuses(Next))
 def skip(request: RaterRequest, skip: Skip) -> HttpResponse:
     """Skip a joke for good, and get the next one. A rating of it is left as it is."""
-    return answer(request, request.auth, skip.joke, None)
+    return answer(request, Wish(Action.SKIP, skip.joke))
 
 
 @api.post("/undo", response=statuses(Next))
 def undo(request: RaterRequest) -> HttpResponse:
-    """Take back your latest rating or skip, and get that joke again."""
-    limits.RATINGS.spend(request)
-    return reply_with(answering.undo(current(), request.auth))
+    """Take back your latest rating or skip, and get that joke again. A change is changed back."""
+    wish = answering.wish_to_undo_the_latest(request.auth)
+    return answer(request, wish) if wish else next_joke(request)
 
 
 @api.get("/recommendations", response=statuses(Jokes))
@@ -165,5 +163,5 @@ def recommend(
 @api.delete("/raters/me", response=statuses(None, 204))
 def delete_rater(request: RaterRequest) -> HttpResponse:
     """Delete yourself and all your ratings."""
-    accounts.erase(request.auth)
+    erase(request.auth.rater_id)
     return HttpResponse(status=204)

@@ -24,13 +24,17 @@ def gauge_progress(snapshot: Snapshot, visitor: Visitor) -> tuple[int, int]:
 
 def standing_offer(snapshot: Snapshot, visitor: Visitor) -> Offer | None:
     """The joke that they were last offered, so that not even a new model changes it on a reload."""
-    joke = snapshot.catalogue.jokes.get(visitor.last_offered or 0)
-    if joke is None or joke.status != Status.LIVE or joke.id in visitor.answers:
-        return new_offer(snapshot, visitor)
-    reason, probability = visitor.offers[joke.id]
-    if reason == Reason.GAUGE or probability is None:
-        return new_offer(snapshot, visitor)
-    return Offer(joke, Reason(reason), probability)
+    joke_id, reason, probability = visitor.offer
+    joke = snapshot.catalogue.jokes.get(joke_id or 0)
+    if (
+        joke
+        and joke.status == Status.LIVE
+        and joke.id not in visitor.answers
+        and reason
+        and probability
+    ):
+        return Offer(joke, Reason(reason), probability)
+    return new_offer(snapshot, visitor)
 
 
 def new_offer(snapshot: Snapshot, visitor: Visitor) -> Offer | None:

@@ -1,6 +1,4 @@
 from django import forms
-from django.contrib.auth.forms import UserCreationForm
-from django.contrib.auth.models import User
 
 from jester.jokes.models import Joke, Report, Topic
 from jester.jokes.text import tidy
@@ -27,11 +25,3 @@ class ReportForm(forms.ModelForm[Report]):
         fields = ["reason", "note"]
         labels = {"reason": "What is wrong?", "note": "More detail (optional)"}
         widgets = {"reason": forms.RadioSelect, "note": forms.Textarea(attrs={"rows": 3})}
-
-
-class SignUpForm(UserCreationForm[User]):
-    class Meta:
-        model = User
-        fields = ["username", "email"]
-        labels = {"email": "Email (optional)"}
-        help_texts = {"username": "", "email": "Used only to reset your password."}

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-from django.db import transaction
 
+from jester.core.database import writing
 from jester.core.errors import UserError
 from jester.ratings.models import LEFT_OUT, Reason, microseconds
 from jester.ratings.scan import rater_ranges, scan
@@ -30,7 +30,7 @@ def why_not_start() -> str:
     return ""
 
 
-@transaction.atomic
+@writing()
 def start(experiment: Experiment) -> None:
     if problem := why_not_start():
         raise UserError(problem)
@@ -39,7 +39,7 @@ def start(experiment: Experiment) -> None:
     request_training()
 
 
-@transaction.atomic
+@writing()
 def adopt_challenger(experiment: Experiment) -> None:
     switching.end_experiment(experiment)
     Policy.change(**experiment.recipe, pinned=False)

@@ -5,10 +5,9 @@ from datetime import timedelta
 from typing import Any
 
 import numpy as np
-from django.db import transaction
 from django.utils import timezone
 
-from jester.core.database import write_turn
+from jester.core.database import writing
 from jester.core.models import Site
 from jester.ratings.models import SCALE, STEPS, Rater, Rating
 from jester.ratings.scan import rater_ranges, scan
@@ -40,7 +39,7 @@ def freshen() -> dict[str, Any]:
             jokes += _add_jokes(model, policy.serving, snapshot.catalogue.live_ids)
     if raters or jokes:
         data = checked_bytes(bundle)
-        with write_turn(), transaction.atomic():
+        with writing():
             unchanged = StoredModel.objects.filter(
                 pk=served.training_id, stored_at=served.stored_at
             )

@@ -1,8 +1,6 @@
 """The gauge set that the site picks for itself, until staff choose one."""
 
-from django.db import transaction
-
-from jester.core.database import write_turn
+from jester.core.database import writing
 from jester.core.models import Site
 from jester.jokes import gauge_sets
 from jester.jokes.models import GaugeSet
@@ -17,7 +15,7 @@ def review_gauge_set() -> bool:
     n_raters = serving.n_raters if serving else 0
     if not (jokes := _replacement(current(poll=True), active, n_raters)):
         return False
-    with write_turn(), transaction.atomic():
+    with writing():
         Site.locked()
         now_active = gauge_sets.active_gauge_set()
         if now_active != active or (now_active and not now_active.picked_by_site):

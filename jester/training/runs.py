@@ -45,6 +45,8 @@ def training_is_due() -> bool:
         return False
     if current(poll=True).model_is_damaged and last == last_done:
         return True
+    if switching.must_be_forgotten().exists():
+        return True
     if policy.retrain_minutes == 0 or (last_done and not anything_new_since(last_done.cutoff)):
         return False
     return waited >= timedelta(minutes=policy.retrain_minutes) or (

@@ -44,10 +44,14 @@ class Snapshot:
         algorithm = self.bundle.challenger or self.bundle.model
         return Picker(algorithm, self.catalogue, self.taste, self.random_share)
 
-    def model_for(self, rater_id: int | None) -> Picker:
+    def side_for(self, rater_id: int | None) -> int | None:
+        """None for a rater who is in no live comparison."""
         first = self.first_compared_rater
         compared = first is not None and rater_id is not None and rater_id >= first
-        return self.challenger if compared and side_of(rater_id) else self.model
+        return side_of(rater_id) if compared else None
+
+    def model_for(self, rater_id: int | None) -> Picker:
+        return self.challenger if self.side_for(rater_id) else self.model
 
     @cached_property
     def popular_ratings(self) -> dict[int, int | None]:

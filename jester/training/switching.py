@@ -2,14 +2,15 @@
 
 from datetime import timedelta
 
-from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from jester.core.database import write_turn
+from jester.core.database import writing
 from jester.core.errors import UserError
 from jester.core.jobs import State
 from jester.core.models import Site
 from jester.ratings.models import Rater
+from jester.ratings.personal_data import MODELS_FORGET_IN_DAYS
 from jester.training.bundle import Bundle
 from jester.training.checking import checked_bytes, score
 from jester.training.models import Experiment, Part, Policy, StoredModel, Training
@@ -18,6 +19,8 @@ from recommender import Ratings
 
 KEPT_MODELS = 5
 KEPT_DAYS = 7  # and the last model of each of these days
+# A model that may hold traces of deleted data goes at this age, with time to spare for a training.
+FORGETTING_AGE = timedelta(days=MODELS_FORGET_IN_DAYS - 0.5)
 KEPT_TRAININGS = 200
 
 
@@ -25,7 +28,7 @@ def conclude(training: Training, bundle: Bundle, held_out: Ratings) -> None:
     """Check the model, store it, and switch it in unless there is a reason not to."""
     training.report("Checking the model", 0.95)
     data, scores = checked_bytes(bundle), score(training, bundle, held_out, Policy.load().serving)
-    with write_turn(), transaction.atomic():
+    with writing():
         policy = Policy.locked()
         objection = _objection(training, policy, scores)
         training.finish(scores=scores, message=objection)
@@ -38,6 +41,8 @@ def conclude(training: Training, bundle: Bundle, held_out: Ratings) -> None:
 
 
 def _objection(training: Training, policy: Policy, scores: dict[str, float]) -> str:
+    if must_be_forgotten().filter(pk=policy.serving_id or 0).exists():
+        return ""
     if policy.pinned and Bundle.load(policy.serving_id):
         return f"Not switched in: staff rolled back to training {policy.serving_id}."
     if training.recipe != policy.recipe or training.experiment != Experiment.current():
@@ -69,7 +74,7 @@ def end_experiment(experiment: Experiment) -> None:
     Site.announce_change()
 
 
-@transaction.atomic
+@writing()
 def serve(training: Training) -> None:
     """Serve this model at staff's word. Any but the newest is a rollback, which stays."""
     Policy.locked()
@@ -78,7 +83,17 @@ def serve(training: Training) -> None:
     _switch_in(training, pinned=StoredModel.objects.filter(pk__gt=training.pk).exists())
 
 
+def must_be_forgotten() -> QuerySet[Training]:
+    """Those whose models are old, and were trained before someone's data was deleted."""
+    stored, erased_at = Training.objects.filter(stored__isnull=False), Site.load().erased_at
+    if erased_at is None:
+        return stored.none()
+    return stored.filter(started_at__lt=min(erased_at, timezone.now() - FORGETTING_AGE))
+
+
 def prune() -> None:
+    forgotten = must_be_forgotten().exclude(pk=Policy.load().serving_id or 0)
+    StoredModel.objects.filter(training__in=forgotten).delete()
     stored = Training.objects.filter(stored__isnull=False).order_by("pk")
     recent = stored.filter(switched_at__gt=timezone.now() - timedelta(days=KEPT_DAYS))
     kept = [

@@ -16,27 +16,34 @@ from django.utils import timezone
 
 from jester.core.database import NULL, read_integers, read_snapshot
 from jester.core.jobs import Progress
-from jester.ratings.models import Rating
+from jester.core.models import Submission
+from jester.ratings.models import Answer, Rating
 from jester.ratings.scan import rater_ranges
 from jester.training.models import Part
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 BATCH_ROWS = 20_000
+SCRATCH = [Part, Submission]
+# These go last, so that a restore can check their keys as it goes. Loading the answers replays
+# them onto the ratings, which leaves those as they were.
+INTEGER_TABLES: list[type[models.Model]] = [Rating, Answer]
 
 
 def write_backup(file: IO[bytes], report: Progress) -> None:
-    # Ratings go last, so that a restore can check their keys as it goes.
     tables = [m for m in apps.get_models(include_auto_created=True) if not m._meta.proxy]
-    tables = [model for model in tables if model not in (Part, Rating)] + [Rating]
+    tables = [model for model in tables if model not in [*SCRATCH, *INTEGER_TABLES]]
+    tables += INTEGER_TABLES
     archive = zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
     with archive, read_snapshot():
         contents = []
         for model in tables:
             label, names = model._meta.label, list[str]()
-            batches = _rating_batches(report) if model is Rating else _row_batches(model)
+            batches = (
+                _integer_batches(model, report) if model in INTEGER_TABLES else _row_batches(model)
+            )
             for batch in batches:
-                names.append(f"{label}/{len(names)}.{'npy' if model is Rating else 'json'}")
+                names.append(f"{label}/{len(names)}.{'npy' if model in INTEGER_TABLES else 'json'}")
                 archive.writestr(names[-1], batch)
             contents.append({"model": label, "fields": _fields(model), "batches": names})
         manifest = {
@@ -60,13 +67,12 @@ def _row_batches(model: type[models.Model]) -> Iterator[bytes]:
         yield orjson.dumps(batch, default=lambda blob: base64.b64encode(blob).decode())
 
 
-def _rating_batches(report: Progress) -> Iterator[bytes]:
-    """An array with a row for each field."""
-    ranges, columns = rater_ranges(), [f"COALESCE({name}, {NULL})" for name in _fields(Rating)]
+def _integer_batches(model: type[models.Model], report: Progress) -> Iterator[bytes]:
+    """An array with a row for each field, sorted by the first two, which are the key."""
+    ranges, columns = rater_ranges(), [f"COALESCE({name}, {NULL})" for name in _fields(model)]
     for done, span in enumerate(ranges):
-        report("Backing up", done / len(ranges))
-        batch = io.BytesIO()
-        np.save(
-            batch, read_integers(columns, "ratings_rating WHERE rater_id BETWEEN %s AND %s", span)
-        )
+        report(f"Backing up {model._meta.verbose_name_plural}", done / len(ranges))
+        source = f"{model._meta.db_table} WHERE rater_id BETWEEN %s AND %s"
+        table, batch = np.array(read_integers(columns, source, span)), io.BytesIO()
+        np.save(batch, table[:, (table[0] << 31 | table[1]).argsort(kind="stable")])
         yield batch.getvalue()

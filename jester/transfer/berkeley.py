@@ -6,9 +6,8 @@ import urllib.request
 from contextlib import ExitStack
 from pathlib import Path
 
-from django.db import transaction
-
 from jester.core.commands import new_file
+from jester.core.database import writing
 from jester.core.errors import UserError
 from jester.core.jobs import Progress
 from jester.jokes import gauge_sets
@@ -80,7 +79,7 @@ def _import_jokes(path: Path) -> Source:
         return source
     if not path.is_file():
         raise UserError(f"{path.parent} does not hold {TEXTS}. It is published at {URL}")
-    with open_path(path) as file, transaction.atomic():
+    with open_path(path) as file, writing():
         source = JokeImport(file.name, read_jokes(file, Options())[0]).store()
         source.crude = True
         source.save()

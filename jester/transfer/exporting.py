@@ -30,11 +30,11 @@ def separator_for(path: Path) -> str:
     return SEPARATORS[path.suffix.lower()]
 
 
-def _scans(report: Progress) -> Iterator[Scan]:
+def _scans(report: Progress, in_order: bool = False) -> Iterator[Scan]:
     ranges = rater_ranges()
     for done, span in enumerate(ranges):
         report("Exporting", done / len(ranges))
-        yield scan(span)
+        yield scan(span, in_order=in_order)
 
 
 def rating_rows(separator: str = ",", report: Progress = quietly) -> Iterator[bytes]:
@@ -43,7 +43,7 @@ def rating_rows(separator: str = ",", report: Progress = quietly) -> Iterator[by
 
     yield f"{separator.join(ROW_COLUMNS)}\n".encode()
     keys = {pk: key_of(text) for pk, text in Joke.objects.values_list("pk", "text")}
-    for part in map(Scan.in_time_order, _scans(report)):
+    for part in _scans(report, in_order=True):
         ratings, timed = part.ratings, pl.col("time") > 0
         frame = pl.DataFrame(
             {

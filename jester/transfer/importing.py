@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 
-from django.db import transaction
-
-from jester.core.database import write_turn
+from jester.core.database import writing
 from jester.core.jobs import Progress
 from jester.core.models import Site
 from jester.core.spool import Spool, spool
@@ -36,7 +34,7 @@ def import_jokes(job: Import, file: File, options: Options) -> None:
     jokes, notes = read_jokes(file, options)
     plan = JokeImport(file.name, jokes)
     sample = [[n, joke.topic, joke.text] for n, joke in islice(plan.by_id.items(), SAMPLE_SIZE)]
-    with write_turn(), transaction.atomic():
+    with writing():
         if job.action == Import.Action.STORE:
             plan.store()
         job.finish(message="\n".join([plan.summary, *notes]), sample=sample)
@@ -51,7 +49,7 @@ def import_ratings(job: Import, files: Sequence[File], options: Options) -> None
             remove_unready_sources()
             sources = [_store(ratings, digest, job.report) for digest, ratings in staged.items()]
         sample = _sample(next(iter(staged.values()))) if staged else []
-    with write_turn(), transaction.atomic():
+    with writing():
         job.finish(message="\n".join(notes), sample=sample)
         for source in sources:
             source.ready = True
@@ -109,7 +107,7 @@ def undo(job: Import) -> None:
     if source and source.kind == Source.Kind.JOKES:
         message = undo_jokes(source)
     elif source:
-        with write_turn(), transaction.atomic():
+        with writing():
             Source.objects.filter(pk=source.pk).update(ready=False)
             Site.note_data_change()
     remove_unready_sources()

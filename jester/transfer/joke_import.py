@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import orjson
-from django.db import transaction
 
+from jester.core.database import writing
 from jester.jokes.models import (
     Joke,
     Source,
@@ -16,7 +16,6 @@ from jester.jokes.models import (
     announce_catalogue_change,
     check_room_for,
 )
-from jester.ratings.models import Rating
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class JokeImport:
     def summary(self) -> str:
         return f"{self.name}: {len(self.new):,} new jokes, and {len(self.present):,} already here."
 
-    @transaction.atomic
+    @writing()
     def store(self) -> Source:
         source = Source.objects.filter(
             fingerprint=self.fingerprint
@@ -89,8 +88,8 @@ def undo_jokes(source: Source) -> str:
     """Delete the jokes that it brought. Any with ratings, or in a gauge set, are only retired."""
     jokes = Joke.objects.filter(imported_from=source)
     jokes.set_status(Status.RETIRED)
-    rated = set(Rating.objects.filter(joke__in=jokes).values_list("joke", flat=True).distinct())
-    with transaction.atomic():
+    rated = jokes.answered_ids()
+    with writing():
         jokes.filter(gauge_entries=None).exclude(pk__in=rated).delete()
         retired = jokes.count()
         source.delete()

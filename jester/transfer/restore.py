@@ -11,11 +11,11 @@ from django.contrib.auth.models import User
 from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import IntegrityError, connection, connections, models, transaction
+from django.db import IntegrityError, connection, connections, models
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
-from jester.core.database import insert_integers, is_sqlite
+from jester.core.database import insert_integers, is_sqlite, writing
 from jester.core.errors import UserError
 from jester.core.jobs import Progress
 from jester.core.models import Site
@@ -34,7 +34,7 @@ def restore(file: File, overwrite: bool, report: Progress) -> None:
         try:
             manifest = _manifest(archive)
             # SQLite can change its schema inside a transaction only with key checks off.
-            with connection.constraint_checks_disabled(), transaction.atomic():
+            with connection.constraint_checks_disabled(), writing():
                 _replace_everything(archive, manifest, report)
         except (LookupError, ValueError, TypeError, IntegrityError) as error:
             raise UserError(f"{file.name} is damaged, or is not a backup: {error}") from None
@@ -67,13 +67,24 @@ def _replace_everything(
         report("Restoring", done / len(batches))
         load = _load_integers if name.endswith(".npy") else _load_rows
         load(then.get_model(table["model"]), table["fields"], archive.read(name))
-    connection.check_constraints()
+    _check_keys()
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), then.get_models()):
             cursor.execute(statement)
     ContentType.objects.clear_cache()
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
     Site.announce_change(catalogue=True)
+
+
+def _check_keys() -> None:
+    if not is_sqlite():
+        connection.check_constraints()
+        return
+    with (
+        connection.cursor() as cursor
+    ):  # Django's check cannot describe a WITHOUT ROWID table's row
+        if fault := cursor.execute("PRAGMA foreign_key_check").fetchone():
+            raise IntegrityError(f"{fault[0]} refers to a row that {fault[2]} lacks")
 
 
 def _drop_tables() -> None:

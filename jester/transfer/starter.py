@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 from django.conf import settings
-from django.db import transaction
 
+from jester.core.database import writing
 from jester.core.jobs import Progress
 from jester.core.models import Site
 from jester.jokes.catalogue import Catalogue
@@ -20,7 +20,7 @@ DEMO_RATERS = 3000
 DEMO_DENSITY = 0.3
 
 
-@transaction.atomic
+@writing()
 def load_starter_jokes() -> None:
     """Only into an empty catalogue."""
     if Joke.objects.exists():
@@ -49,7 +49,7 @@ def simulate_raters(n_raters: int, density: float, report: Progress, seed: int =
     Site.note_data_change()
 
 
-@transaction.atomic
+@writing()
 def load_demo_raters(report: Progress) -> None:
     if not Source.objects.filter(kind=Source.Kind.SIMULATED).exists():
         simulate_raters(DEMO_RATERS, DEMO_DENSITY, report)

@@ -12,8 +12,9 @@ def test_sqlite_is_safe_against_power_cuts_and_the_wal_reset_bug(db):
         if is_sqlite():
             assert connection.Database.sqlite_version_info >= (3, 51, 3)
             assert cursor.execute("PRAGMA synchronous").fetchone() == (2,)
-            cursor.execute("SELECT sql FROM sqlite_master WHERE name = 'ratings_rating'")
-            assert cursor.fetchone()[0].endswith("WITHOUT ROWID")
+            for table in ("ratings_rating", "ratings_answer"):
+                cursor.execute("SELECT sql FROM sqlite_master WHERE name = %s", [table])
+                assert cursor.fetchone()[0].endswith("WITHOUT ROWID")
         else:
             assert cursor.execute("SHOW synchronous_commit").fetchone() == ("on",)
 

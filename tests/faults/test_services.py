@@ -28,10 +28,10 @@ fan_out.train_everywhere(training)
 fan_out._send_round(training.pk, fan_out.COPYING, 2)
 """
 CHANGE_THINGS_IN_MID_TRAINING = """
-from jester.ratings.accounts import Visitor, erase
+from jester.ratings.personal_data import erase
 training = Training.objects.create()
 while not Training.objects.get(pk=training.pk).n_ratings: pass
-erase(Visitor(7))
+erase(7)
 Joke.objects.filter(pk__in=[2, 100]).set_status("retired")
 """
 

@@ -8,7 +8,7 @@ from jester.core import polled
 from jester.core.models import Site
 from jester.jokes import gauge_sets
 from jester.jokes.models import Joke, Status, announce_catalogue_change
-from jester.ratings.models import CERTAIN, Rater, Rating, Reason
+from jester.ratings.models import CERTAIN, Answer, Rater, Rating, Reason
 from jester.ratings.tally import tally
 from jester.training.models import Policy
 from jester.training.runs import train_now
@@ -19,7 +19,7 @@ from tests.harness.api import ApiVisitor
 
 def test_the_gauge_comes_first_and_each_reason_and_probability_is_stored(trained, visitor):
     served = [visitor.rate(1) for _ in range(30)]
-    stored = Rating.objects.exclude(rated_at=None).order_by("rated_at")
+    stored = Answer.objects.order_by("number")
     assert [joke["id"] for joke in served[:5]] == gauge_sets.active_gauge_set().joke_ids()
     assert [joke["reason"] == "gauge" for joke in served] == [True] * 5 + [False] * 25
     assert [Reason(row.reason).label for row in stored] == [joke["reason"] for joke in served]
@@ -42,7 +42,7 @@ def test_staff_can_have_every_joke_picked_at_random(jokes, visitor):
     Site.announce_change()
     visitor.finish_gauge()
     assert visitor.rate(1)["reason"] == "explore"
-    assert Rating.objects.latest("rated_at").probability == round(CERTAIN / (len(jokes) - 5))
+    assert Answer.objects.latest("number").probability == round(CERTAIN / (len(jokes) - 5))
 
 
 def test_every_live_joke_is_served_once_and_then_nothing(jokes, visitor):
@@ -113,6 +113,18 @@ def test_repeats_change_nothing_and_a_skip_never_erases_a_rating(visitor):
     assert (Rating.objects.values().get(), visitor.next) == (stored, offered)
     visitor.rate(0, joke=joke)
     assert visitor.ratings() == {joke: 0}
+
+
+def test_undoing_a_change_changes_it_back(visitor):
+    joke = visitor.rate(7)["id"]
+    visitor.rate(1.5, joke=joke)
+    visitor.call("POST", "undo")
+    assert visitor.ratings() == {joke: 7}
+
+
+def test_a_wrong_method_is_refused_in_json(visitor):
+    status, reply = visitor.attempt("PUT", "ratings")
+    assert (status, "POST" in reply["detail"]) == (405, True)
 
 
 def test_undo_and_delete(visitor):

@@ -58,8 +58,8 @@ def test_history_sorts_changes_and_removes(jokes):
 
     assert (shown("latest"), shown("best")) == ([two, one], [one, two])
     reply = browser.post("/rate/?sort=best", {"joke": two, "value": 7, "return": "history"})
-    assert (reply.url, shown("best")) == ("/history/?sort=best", [two, one])
-    browser.post("/rate/", {"joke": two, "action": "undo", "return": "history"})
+    assert (reply.url, shown("best")) == ("/history/?sort=best&done=3", [two, one])
+    browser.post("/rate/", {"joke": two, "action": "remove", "return": "history"})
     assert Rating.objects.get().joke_id == one
 
 

@@ -1,14 +1,18 @@
 import re
+from urllib.parse import urlencode
 
 import pytest
+from django.contrib.auth.models import User
 from django.test import Client
 
 from jester.core import polled
 from jester.jokes.gauge_sets import active_gauge_set
 from jester.jokes.models import Joke, Status
 from jester.ratings.models import Rater, Rating
+from jester.serving.views.accounts import BACKEND
 from tests.factories import statements
 
+FORM = "application/x-www-form-urlencoded"
 JSON = {"Accept": "application/json"}
 
 
@@ -39,7 +43,7 @@ def test_the_prediction_and_its_reason_come_only_after_the_rating(trained, clien
     assert state["joke"].keys() == {"id", "text"}
     assert re.search(r"you said −3.0, we predicted [+−]?\d", state["feedback"]["verdict"])
     assert f"because you liked “{Joke.objects.get(pk=gauge[2])}”" in state["feedback"]["why"]
-    assert state["feedback"]["why"] in client.get("/rate/?answered").text
+    assert state["feedback"]["why"] in client.get("/rate/?done=6").text
 
 
 def test_the_end_of_the_gauge_is_announced_once(jokes, client):
@@ -78,13 +82,46 @@ def test_only_our_own_page_can_rate_for_a_visitor(jokes):
     assert Rating.objects.count() == 2
 
 
-def test_a_rating_takes_two_queries(trained, client, monkeypatch):
+@pytest.mark.parametrize(("logged_in", "reads"), [(False, 1), (True, 3)])
+def test_the_queries_of_the_request_that_browsers_send(trained, monkeypatch, logged_in, reads):
     monkeypatch.setattr(polled, "POLL_SECONDS", 1e9)
-    state = post(client, joke=first_joke(), value=1).json()
-    for _ in range(20):
+    browser = Client(enforce_csrf_checks=True)
+    if logged_in:
+        browser.force_login(User.objects.create_user("pat"), BACKEND)
+    state = browser.get("/rate/").context
+    headers = JSON | {
+        "Origin": "http://testserver",
+        "X-CSRFToken": browser.cookies["csrftoken"].value,
+    }
+    runs = []
+    for tap in range(1, 21):
+        fields = {
+            "joke": state["joke"]["id"],
+            "value": 1,
+            "owner": state["owner"],
+            "seen": state["seen"],
+        }
+        body = urlencode(fields | {"response_ms": 2000, "screen": 7, "tap": tap, "waited_ms": 0})
         with statements() as run:
-            state = post(client, joke=state["joke"]["id"], value=1).json()
-        assert run == ["SELECT", "INSERT"]
+            state = browser.post("/rate/", body, FORM, headers=headers).json()
+        runs.append(run)
+    assert runs[1:] == [["SELECT"] * reads + ["INSERT"]] * 19
+
+
+@pytest.mark.parametrize(
+    ("header", "status"),
+    [({"Origin": "http://evil.example"}, 403), ({"Host": "evil.example"}, 400)],
+)
+def test_a_rating_passes_the_origin_and_host_checks(jokes, header, status):
+    browser = Client(enforce_csrf_checks=True)
+    browser.get("/rate/")
+    headers = JSON | {"X-CSRFToken": browser.cookies["csrftoken"].value}
+    replies = [
+        browser.post("/rate/", f"joke={jokes[0].pk}&value={value}", FORM, headers=headers | more)
+        for value, more in ((1, {}), (2, header))
+    ]
+    assert [reply.status_code for reply in replies] == [200, status]
+    assert Rating.objects.get().value == 100
 
 
 def test_a_site_with_no_jokes_says_so(db, client):

@@ -6,7 +6,7 @@ import pytest
 from jester.jokes.models import Source
 from jester.ratings import figures
 from jester.ratings.batches import store_raters
-from jester.ratings.models import Rater, Standing
+from jester.ratings.models import Action, Rater, Standing
 from jester.ratings.visitors import create_rater, new_token
 from jester.serving import answering, choosing
 from jester.training import experiments, switching, tasks
@@ -32,11 +32,13 @@ def compare_with(challenger, population, curator):
     tasks.tend()
     now = current()
     for tastes in population.rate(120).dense():
-        visitor = create_rater(new_token(), now.catalogue.active_gauge_set_id)
+        visitor = create_rater(now.catalogue.active_gauge_set_id, new_token())
         offer = choosing.standing_offer(now, visitor)
         for _ in range(15):
             value = round(tastes[now.model.column_of[offer.joke.id]] * 100)
-            offer = answering.answer(now, visitor, offer.joke.id, value).next
+            offer = answering.answer(
+                now, visitor, answering.Wish(Action.RATE, offer.joke.id, value)
+            ).next
     experiment = Experiment.objects.get()
     # Simulated visitors are faster than any reader, so staff must vouch for them.
     Rater.objects.filter(source=None).update(standing=Standing.TRUSTED)

@@ -8,10 +8,9 @@ from jester.core.errors import UserError
 from jester.core.jobs import LAPSED, State
 from jester.jokes import gauge_sets
 from jester.jokes.models import Joke, Status
-from jester.ratings.accounts import erase
 from jester.ratings.models import Rater, Rating
+from jester.ratings.personal_data import erase
 from jester.ratings.scan import trusted_ratings
-from jester.ratings.visitors import Visitor
 from jester.training import fitting, runs, switching, tasks
 from jester.training.bundle import Bundle
 from jester.training.models import Policy, StoredModel, Training
@@ -156,10 +155,25 @@ def test_with_a_corrupt_model_the_last_good_one_serves_and_it_retrains(trained, 
     assert serving() == damaged.pk + 1
 
 
+def test_models_forget_a_deleted_rater_within_a_week_despite_a_rollback_and_no_schedule(jokes):
+    simulate(50)
+    Policy.change(algorithm="UserKNN", retrain_minutes=0)
+    first, _, gone = train_now(), train_now(), Rater.objects.earliest("pk").pk
+    switching.serve(first)
+    erase(gone)
+    age(days=6)
+    tasks.tend()
+    assert gone in Bundle.load(serving()).model.ratings_.rater_ids
+    age(days=6.9)
+    tasks.tend()
+    assert [stored.pk for stored in StoredModel.objects.all()] == [serving()]
+    assert gone not in Bundle.load(serving()).model.ratings_.rater_ids
+
+
 def test_what_changes_during_a_training_does_not_break_it(trained, jokes, visitor):
     def interfere(step, share):
         if step == "Fitting" and Joke.objects.filter(pk=jokes[-1].pk).live().exists():
-            erase(Visitor(Rater.objects.earliest("pk").pk))
+            erase(Rater.objects.earliest("pk").pk)
             Joke.objects.filter(pk=jokes[-1].pk).set_status(Status.RETIRED)
             rater_with({jokes[0].pk: 1})
 

@@ -15,7 +15,7 @@ from tests.transfer.conftest import zipped
 
 
 def everything():
-    models = [model for model in apps.get_models() if model.__name__ != "Site"]
+    models = [model for model in apps.get_models() if model.__name__ not in ("Site", "Submission")]
     return {model.__name__: sorted(map(repr, _rows(model))) for model in models}
 
 
@@ -28,6 +28,9 @@ def _rows(model):
 def backup(trained, visitor, curator, tmp_path):
     visitor.rate(-3)
     visitor.skip()
+    visitor.rate(4, joke=visitor.rate(5)["id"])
+    visitor.rate(6)
+    visitor.call("POST", "undo")
     tasks.tend()
     command("backup", tmp_path / "backup")
     return tmp_path / "backup"

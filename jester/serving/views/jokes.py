@@ -13,8 +13,9 @@ from jester.jokes.catalogue import CachedJoke
 from jester.jokes.models import Joke, Status, Topic
 from jester.ratings.cookies import token_of
 from jester.ratings.visitors import Visitor
+from jester.serving.explaining import stored_feedback
 from jester.serving.forms import ReportForm, SuggestionForm
-from jester.serving.views.visiting import owner_mark, personal
+from jester.serving.views.visiting import BAR, form_fields, personal
 from jester.training.snapshot import Snapshot, current
 
 PAGE_SIZE = 20
@@ -46,7 +47,9 @@ def detail(request: HttpRequest, visitor: Visitor, joke_id: int) -> HttpResponse
     joke = get_object_or_404(Joke.objects.live(), pk=joke_id)
     context = {
         "joke": joke,
-        "owner": owner_mark(request),
+        **form_fields(request, visitor),
+        "feedback": stored_feedback(current(), visitor, request.GET.get("done", "")),
+        "bar": BAR,
         "yours": visitor.ratings.get(joke_id),
         "histogram": histogram(joke.histogram),
         "similar": _similar(current(), joke_id),
@@ -69,9 +72,7 @@ def suggest(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         limits.MESSAGES_PER_VISITOR.spend(request, token_of(request))
         limits.SUGGESTIONS.spend(request)
-        # A double click must not queue it twice.
-        if not Joke.objects.filter(status=Status.SUGGESTED, text=form.instance.text).exists():
-            form.save()
+        form.save()
         messages.success(request, "Thank you. It will appear once staff have approved it.")
         return redirect("suggest")
     return render(request, "visitor/suggest.html", {"form": form})

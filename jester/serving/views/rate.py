@@ -1,84 +1,104 @@
-"""The rating page. Its form is posted by rate.js, which asks for JSON, or by the browser itself."""
+"""The rating page. Every form that answers a joke is posted here, by a script or the browser."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from jester.core import limits
 from jester.core.error_pages import wants_json
 from jester.core.errors import UserError
 from jester.ratings import visitors
-from jester.ratings.cookies import renew_token, token_of
-from jester.ratings.models import Rating
-from jester.ratings.visitors import Answer, Visitor
+from jester.ratings.cookies import logged_in_user_id, renew_token, token_of
+from jester.ratings.events import Event, hundredths
+from jester.ratings.models import SCALE, Action
+from jester.ratings.visitors import Visitor
 from jester.serving import answering
+from jester.serving.answering import MAX_MILLISECONDS, Wish
 from jester.serving.choosing import Offer, gauge_progress, standing_offer
-from jester.serving.explaining import feedback
+from jester.serving.explaining import feedback, stored_feedback
 from jester.serving.replies import reply
-from jester.serving.views.visiting import owner_mark, personal
+from jester.serving.views.visiting import BAR, form_fields, personal
 from jester.training.snapshot import Snapshot, current
 
-RETURN_PAGES = {"history", "joke"}
+ACTIONS = {action.label: action for action in Action if action != Action.CHANGE}
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @personal
 def rate(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     if request.method == "POST":
-        return take_answer(request, visitor, request.POST.dict())
+        return _take_answer(request, visitor)
     snapshot = current()
     renew_token(request)
-    state = _state(snapshot, visitor, standing_offer(snapshot, visitor))
-    if "answered" in request.GET:
-        state["feedback"] = _stored_feedback(snapshot, visitor)
-    return render(request, "visitor/rate.html", {**state, "owner": owner_mark(request)})
+    state = _state(request, snapshot, visitor, standing_offer(snapshot, visitor))
+    told = stored_feedback(snapshot, visitor, request.GET.get("done", ""))
+    return render(request, "visitor/rate.html", {**state, "feedback": told, "bar": BAR})
 
 
-def take_answer(request: HttpRequest, visitor: Visitor, form: Mapping[str, Any]) -> HttpResponse:
-    action, joke_id, value = _parse(form)
+def _take_answer(request: HttpRequest, visitor: Visitor) -> HttpResponse:
+    wish = _parse(request.POST)
+    if wish.action == Action.RATE and request.POST["value"] == BAR.untouched:
+        messages.warning(
+            request, "Nothing was stored. Move the handle along the bar, then press Rate."
+        )
+        return _back(request, wish.joke_id)
     limits.RATINGS.spend(request)
-    snapshot, told = answering.snapshot_knowing(joke_id), None
-    if action == "undo":
-        offer = answering.undo(snapshot, visitor, joke_id)
-    else:
-        if visitor.rater_id is None:
-            limits.NEW_RATERS.spend(request)
-            visitor = visitors.create_rater(
-                token_of(request), visitor.gauge_set_id, request.user.pk
-            )
-        answer, because_of, offer = answering.answer(snapshot, visitor, joke_id, value)
-        told = feedback(snapshot, visitor, answer, because_of)
+    snapshot = answering.snapshot_knowing(wish.joke_id)
+    if visitor.rater_id is None and wish.action in (Action.RATE, Action.SKIP):
+        limits.NEW_RATERS.spend(request)
+        visitor = visitors.create_rater(
+            visitor.gauge_set_id, token_of(request), logged_in_user_id(request)
+        )
+    outcome = answering.answer(snapshot, visitor, wish)
+    told, event = feedback(snapshot, wish, outcome), outcome.result
     if wants_json(request):
-        return reply(**_state(snapshot, visitor, offer), feedback=told)
-    return _redirect(request, joke_id, stored=told is not None)
+        state = _state(request, snapshot, outcome.visitor, outcome.next)
+        return reply(**state, feedback=told._asdict(), stored=isinstance(event, Event))
+    if isinstance(event, Event):
+        return _back(request, wish.joke_id, done=event.number)
+    messages.info(request, f"{told.verdict} {told.why}")
+    return _back(request, wish.joke_id)
 
 
-def _parse(form: Mapping[str, Any]) -> tuple[str, int, int | None]:
-    action = form.get("action", "rate")
+def _parse(form: QueryDict) -> Wish:
+    def number(name: str) -> int | None:
+        return min(max(int(text), 0), MAX_MILLISECONDS) if (text := form.get(name)) else None
+
     try:
-        joke_id = int(form.get("joke", ""))
-        if action in ("skip", "undo"):
-            return action, joke_id, None
-        return action, joke_id, visitors.hundredths(float(form.get("value", "")))
-    except ValueError:
-        raise UserError("A rating needs a joke, and a number from -10 to 10.") from None
+        action = ACTIONS[form.get("action", "rate")]
+        return Wish(
+            action,
+            joke_id=int(form.get("joke", "")),
+            value=hundredths(float(form.get("value", ""))) if action == Action.RATE else None,
+            undoes=number("undoes") if action == Action.UNDO else None,
+            response_ms=number("response_ms"),
+            screen=number("screen"),
+            tap=number("tap"),
+            seen=number("seen") or 0,
+            waited_ms=number("waited_ms") or 0,
+        )
+    except (KeyError, ValueError):
+        raise UserError(
+            f"A rating needs a joke, and a number from {SCALE[0]:g} to {SCALE[1]:g}."
+        ) from None
 
 
-def _redirect(request: HttpRequest, joke_id: int, stored: bool) -> HttpResponse:
-    page = request.POST.get("return")
-    if page not in RETURN_PAGES:
-        return redirect("/rate/?answered" if stored else "rate")
-    messages.success(request, "Rating saved." if stored else "Rating removed.")
-    if page == "joke":
-        return redirect("joke", joke_id)
-    return redirect(f"/history/?{request.GET.urlencode()}")
+def _back(request: HttpRequest, joke_id: int, done: int | None = None) -> HttpResponse:
+    """To the page that the form was on, which tells of the answer numbered `done`."""
+    pages = {"history": reverse("history"), "joke": reverse("joke", args=[abs(joke_id)])}
+    query = request.GET.copy()
+    query.setlist("done", [str(done)] if done else [])
+    page = pages.get(request.POST.get("return", ""), reverse("rate"))
+    return redirect(f"{page}?{query.urlencode()}".rstrip("?"))
 
 
-def _state(snapshot: Snapshot, visitor: Visitor, offer: Offer | None) -> dict[str, Any]:
+def _state(
+    request: HttpRequest, snapshot: Snapshot, visitor: Visitor, offer: Offer | None
+) -> dict[str, Any]:
     done, size = gauge_progress(snapshot, visitor)
     rated = len(visitor.answers) - list(visitor.answers.values()).count(None)
     return {
@@ -87,16 +107,5 @@ def _state(snapshot: Snapshot, visitor: Visitor, offer: Offer | None) -> dict[st
         "gauge_size": size,
         "just_placed": bool(offer and rated) and done == size == len(visitor.answers),
         "progress": f"Warm-up: {done + 1} of {size}" if done < size else f"{rated} rated",
-        "last": next(reversed(visitor.answers), None),
+        **form_fields(request, visitor),
     }
-
-
-def _stored_feedback(snapshot: Snapshot, visitor: Visitor) -> dict[str, str] | None:
-    *earlier, latest = visitor.answers or [0]
-    if not (row := Rating.objects.filter(pk=(visitor.rater_id or 0, latest)).first()):
-        return None
-    before = {joke_id: visitor.answers[joke_id] for joke_id in earlier}
-    because_of = snapshot.model_for(visitor.rater_id).forecast(before, latest).because_of
-    return feedback(
-        snapshot, visitor, Answer(row.value, row.reason, predicted=row.predicted), because_of
-    )

@@ -1,21 +1,19 @@
-"""A visitor's own taste, history, friend link and data."""
+"""A visitor's own taste, history and friend link."""
 
 import secrets
 
-from django.contrib import auth, messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
-from jester.ratings import accounts
-from jester.ratings.cookies import replace_token
 from jester.ratings.models import FriendLink
 from jester.ratings.visitors import Visitor, find_by_id
 from jester.serving.choosing import gauge_progress
+from jester.serving.explaining import stored_feedback
 from jester.serving.friends import MIN_SHARED_JOKES, likeness
 from jester.serving.taste import Taste
-from jester.serving.views.visiting import account_of, personal
+from jester.serving.views.visiting import BAR, form_fields, personal
 from jester.training.snapshot import current
 
 PAGE_SIZE = 25
@@ -30,6 +28,7 @@ def taste(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     if done < size or not visitor.ratings:
         return render(request, "visitor/taste_locked.html", {"done": done, "size": size})
     context = {
+        **form_fields(request, visitor),
         "taste": Taste(snapshot, visitor),
         "n_ratings": len(visitor.ratings),
         "link": FriendLink.objects.filter(rater=visitor.rater_id or 0).first(),
@@ -46,17 +45,18 @@ def history(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     if by_best:
         rows.sort(key=lambda row: -row[1])
     page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "visitor/history.html", {"page": page, "by_best": by_best})
+    told = stored_feedback(current(), visitor, request.GET.get("done", ""))
+    context = {"page": page, "by_best": by_best, "feedback": told, **form_fields(request, visitor)}
+    return render(request, "visitor/history.html", context | {"bar": BAR})
 
 
-@require_POST
 @personal
 def friend_link(request: HttpRequest, visitor: Visitor) -> HttpResponse:
+    links = FriendLink.objects.filter(rater=visitor.rater_id or 0)
     if "revoke" in request.POST:
-        FriendLink.objects.filter(rater=visitor.rater_id or 0).delete()
-    elif visitor.rater_id:
-        slug = secrets.token_urlsafe(16)
-        FriendLink.objects.get_or_create(rater_id=visitor.rater_id, defaults={"slug": slug})
+        links.delete()
+    elif request.method == "POST" and visitor.rater_id and not links.exists():
+        FriendLink.objects.create(rater_id=visitor.rater_id, slug=secrets.token_urlsafe(16))
     return redirect("/taste/#friend")
 
 
@@ -75,30 +75,3 @@ def compare(request: HttpRequest, visitor: Visitor, slug: str) -> HttpResponse:
             INVITATION, slug, httponly=True, samesite="Lax", secure=request.is_secure()
         )
     return response
-
-
-@require_safe
-@personal
-def your_data(request: HttpRequest, visitor: Visitor) -> HttpResponse:
-    return render(request, "visitor/data.html", {"n_ratings": len(visitor.ratings)})
-
-
-@require_safe
-@personal
-def download(request: HttpRequest, visitor: Visitor) -> HttpResponse:
-    return JsonResponse(
-        accounts.personal_data(visitor, account_of(request)),
-        json_dumps_params={"indent": 2},
-        headers={"Content-Disposition": 'attachment; filename="my-jester-data.json"'},
-    )
-
-
-@require_POST
-@personal
-def erase(request: HttpRequest, visitor: Visitor) -> HttpResponse:
-    account = account_of(request)
-    auth.logout(request)
-    accounts.erase(visitor, account)
-    replace_token(request)
-    messages.success(request, "Your data has been deleted.")
-    return redirect("home")

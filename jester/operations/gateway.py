@@ -1,0 +1,133 @@
+"""Between the web server and Django: a request gets a thread only once all of it has arrived.
+
+Granian speaks HTTP, and calls this through its RSGI interface, on an event loop.
+"""
+
+import asyncio
+import io
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+
+from django.contrib import auth
+from django.contrib.sessions.middleware import SessionMiddleware
+from django.core.handlers.wsgi import WSGIRequest
+from django.db import close_old_connections
+from django.http import HttpResponse
+from granian.rsgi import RSGIProtocolClosed, RSGIReadError
+
+from jester.core.middleware import BODY_LIMIT, STAFF_BODY_LIMIT
+from jester.wsgi import application as django
+
+BODY_SECONDS = 15
+UPLOAD_SECONDS = 900
+# Each thread holds a database connection. Passwords, mail and staff's work can be slow, so they
+# have threads of their own, and ratings never queue behind them.
+VISITORS = ThreadPoolExecutor(5, "visitors")
+SLOW_WORK = ThreadPoolExecutor(3, "slow work")
+SLOW_PATHS = ("/accounts/", "/admin/", "/welcome/", "/data/")
+
+Environ = dict[str, Any]
+
+
+async def application(scope: Any, protocol: Any) -> None:
+    environ = _environ(scope)
+    threads = SLOW_WORK if environ["PATH_INFO"].startswith(SLOW_PATHS) else VISITORS
+    try:
+        await _receive(environ, protocol)
+    except (TimeoutError, RSGIReadError):
+        body = b'{"detail": "The request did not all arrive, so nothing was done."}'
+        headers = [("Content-Type", "application/json"), ("Connection", "close")]
+        protocol.write_bytes(408, headers, body)
+        return
+    loop = asyncio.get_running_loop()
+    if stream := await loop.run_in_executor(threads, _respond, environ, protocol):
+        await _send_stream(*stream, threads)
+
+
+def _environ(scope: Any) -> Environ:
+    host, _, port = scope.server.rpartition(":")
+    environ = {
+        "REQUEST_METHOD": scope.method,
+        "PATH_INFO": scope.path.encode().decode("latin-1"),
+        "QUERY_STRING": scope.query_string,
+        "REMOTE_ADDR": scope.client.rpartition(":")[0].strip("[]"),
+        "SERVER_NAME": host,
+        "SERVER_PORT": port,
+        "wsgi.url_scheme": scope.scheme,
+        "wsgi.errors": sys.stderr,
+        "wsgi.input": io.BytesIO(),
+    }
+    for name, value in scope.headers.items():
+        if "_" in name:  # it would pass for its namesake with dashes, which a proxy vouches for
+            continue
+        key = name.upper().replace("-", "_")
+        key = key if key in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{key}"
+        joiner = "; " if key == "HTTP_COOKIE" else ","
+        environ[key] = f"{environ[key]}{joiner}{value}" if key in environ else value
+    return environ
+
+
+async def _receive(environ: Environ, protocol: Any) -> None:
+    """Read the body. One that is too large is left unread, and Django refuses it by its length."""
+    declared = int(environ.get("CONTENT_LENGTH", 0))
+    if not (declared or "HTTP_TRANSFER_ENCODING" in environ):
+        return
+    limit, seconds = BODY_LIMIT, BODY_SECONDS
+    body: IO[bytes] = environ["wsgi.input"]
+    may_be_upload = not 0 < declared <= limit and environ["PATH_INFO"].startswith("/admin/")
+    if may_be_upload and await asyncio.wrap_future(SLOW_WORK.submit(_is_staff, environ)):
+        limit, seconds = STAFF_BODY_LIMIT, UPLOAD_SECONDS
+        body = environ["wsgi.input"] = SpooledTemporaryFile(BODY_LIMIT)  # noqa: SIM115
+    if declared > limit:
+        return
+    reader, is_whole = protocol.reader(), False
+    async with asyncio.timeout(seconds):
+        while not is_whole and body.tell() <= limit:
+            piece, is_whole = await reader.read()
+            body.write(piece)
+            is_whole |= 0 < declared == body.tell()
+    if body.tell() < declared:
+        raise RSGIReadError
+    environ["CONTENT_LENGTH"] = str(body.tell())
+    body.seek(0)
+
+
+def _is_staff(environ: Environ) -> bool:
+    request = WSGIRequest(dict(environ))
+    SessionMiddleware(lambda _: HttpResponse()).process_request(request)
+    try:
+        return auth.get_user(request).is_staff
+    finally:
+        close_old_connections()
+
+
+def _respond(environ: Environ, protocol: Any) -> tuple[Any, Any] | None:
+    """Send Django's response, unless it is a stream: then return that, with where to write it."""
+    head: list[Any] = []
+
+    def start_response(status: str, headers: list[tuple[str, str]], *_: Any) -> Any:
+        head.extend([int(status[:3]), headers])
+
+    response: Any = django(environ, start_response)
+    if response.streaming:
+        return response, protocol.writer(*head)
+    protocol.write_bytes(*head, response.content)
+    response.close()
+    return None
+
+
+async def _send_stream(response: Any, writer: Any, threads: ThreadPoolExecutor) -> None:
+    """A slow download holds no thread between pieces. One that fails is cut off, to look it."""
+    loop, pieces = asyncio.get_running_loop(), iter(response)
+    try:
+        with suppress(RSGIProtocolClosed):
+            while (piece := await loop.run_in_executor(threads, next, pieces, None)) is not None:
+                await writer.write_bytes(piece)
+    except BaseException:
+        writer.abort()
+        raise
+    finally:
+        await loop.run_in_executor(threads, response.close)
