@@ -1,6 +1,7 @@
 """Simulated visitors who go through whole visits, as cheaply as Python can send them."""
 
 import asyncio
+import json
 import random
 import re
 import time
@@ -11,7 +12,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 VISIT_LENGTH = 40
-JSON, FORM = "application/json", "application/x-www-form-urlencoded"
+JSON = "application/json"
 ID = re.compile(rb'"id": ?(\d+)')
 
 
@@ -77,9 +78,9 @@ async def by_browser(link: Link) -> None:
     joke = int(re.search(r'name="joke" value="(\d+)"', page)[1])
     screen, owner = random.getrandbits(31), "new"
     for seen in range(VISIT_LENGTH):
-        body = f"joke={joke}&value={_value()}&owner={owner}&seen={seen}&response_ms=4000"
-        body += f"&screen={screen}&tap={seen + 1}&waited_ms=0"
-        reply = await link.rate("/rate/", headers, FORM, body)
+        fields = {"joke": joke, "value": _value(), "owner": owner, "seen": seen, "waited_ms": 0}
+        body = json.dumps(fields | {"response_ms": 4000, "screen": screen, "tap": seen + 1})
+        reply = await link.rate("/rate/", headers, JSON, body)
         owner = re.search(rb'"owner":"(\w+)"', reply)[1].decode()
         joke = int(ID.search(reply)[1])
 

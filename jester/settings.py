@@ -57,6 +57,7 @@ MIDDLEWARE = [
     "jester.ratings.cookies.send_visitor_cookie",
     "axes.middleware.AxesMiddleware",
 ]
+MESSAGE_STORAGE = "jester.core.messages.Storage"
 ROOT_URLCONF = "jester.urls"
 WSGI_APPLICATION = "jester.wsgi.application"
 TEMPLATES = [

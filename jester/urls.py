@@ -1,12 +1,13 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import path
 
 from jester.operations import first_admin, health, metrics
+from jester.serving.urls import urlpatterns as serving_urls
 
 admin.autodiscover()
 
 urlpatterns = [
-    path("", include("jester.serving.urls")),
+    *serving_urls,
     path("admin/", admin.site.urls),
     path("welcome/<key>/", first_admin.welcome, name="welcome"),
     path("health/", health.health),

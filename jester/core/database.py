@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import select
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
@@ -44,16 +45,31 @@ def writing() -> Iterator[None]:
         yield
 
 
-def run_prepared(statement: str, parameters: Sequence[Any]) -> list[Any]:
+def drop_dead_connection(**_: Any) -> None:
+    """Close it if it has failed or the server has hung up, so that the next query reconnects."""
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    if database.connection is None or database.vendor == "sqlite":
+        return
+    if not database.connection.closed:
+        unasked = select.poll()  # an idle connection has nothing to read but a goodbye
+        unasked.register(database.connection.fileno(), select.POLLIN)
+        if not unasked.poll(0):
+            return
+    database.close()
+
+
+def run_prepared(statement: str, parameter: str | int) -> list[Any]:
     """For the rating path's statements, which PostgreSQL would take longer to plan than to run."""
     database: Any = connections[DEFAULT_DB_ALIAS]
     if database.connection is None:
         database.ensure_connection()
-    sqlite = database.vendor == "sqlite"
+    if database.vendor == "sqlite":
+        cursor, statement = database.connection.cursor(), statement.replace("%s", "?")
+    else:
+        cursor = database.Database.Cursor(database.connection)
+    database.make_cursor(cursor).execute(statement, [parameter])
     with database.wrap_database_errors:
-        raw = database.create_cursor() if sqlite else database.Database.Cursor(database.connection)
-        database.make_cursor(raw).execute(statement, parameters)
-        return list(raw.fetchall()) if raw.description else []
+        return list(cursor.fetchall()) if statement.lstrip().startswith("SELECT") else []
 
 
 @contextmanager

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from django.db import DatabaseError
+import orjson
+from django.db import DatabaseError, connection
 
 from jester.core.database import run_prepared, write_turn
 
@@ -18,10 +19,17 @@ class _Row:
 
 
 class GroupedInsert:
-    """`statement` has {} in the place of its rows, which begin with their two-part key."""
+    """Adds rows of integers, which begin with their two-part key."""
 
-    def __init__(self, statement: str) -> None:
-        self._statement = statement
+    def __init__(self, table: str, columns: Sequence[str]) -> None:
+        # The rows go as JSON, so that one prepared statement serves any number of them.
+        target, places = f"INSERT INTO {table} ({', '.join(columns)})", range(len(columns))
+        lite = ", ".join(f"json_extract(value, '$[{place}]')" for place in places)
+        postgres = ", ".join(f"(value ->> {place})::int8" for place in places)
+        self._statements = {
+            "sqlite": f"{target} SELECT {lite} FROM json_each(%s)",
+            "postgresql": f"{target} SELECT {postgres} FROM jsonb_array_elements(%s::jsonb)",
+        }
         self._waiting: deque[_Row] = deque()
         self._leading = threading.Lock()
 
@@ -43,8 +51,7 @@ class GroupedInsert:
                 self._execute(sorted(group, key=lambda row: tuple(row.values[:2])))
 
     def _execute(self, rows: list[_Row]) -> None:
-        slots = [f"({', '.join(['%s'] * len(rows[0].values))})"] * len(rows)
-        values = [value for row in rows for value in row.values]
-        run_prepared(self._statement.format(", ".join(slots)), values)
+        values = orjson.dumps([list(row.values) for row in rows]).decode()
+        run_prepared(self._statements[connection.vendor], values)
         for row in rows:
             row.stored = True

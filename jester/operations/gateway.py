@@ -6,7 +6,6 @@ Granian speaks HTTP, and calls this through its RSGI interface, on an event loop
 import asyncio
 import io
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -14,19 +13,23 @@ from typing import IO, Any
 from django.contrib import auth
 from django.contrib.sessions.middleware import SessionMiddleware
 from django.core.handlers.wsgi import WSGIRequest
-from django.db import close_old_connections
 from django.http import HttpResponse
 from granian.rsgi import RSGIProtocolClosed, RSGIReadError
 
+from jester.core.database import drop_dead_connection
 from jester.core.middleware import BODY_LIMIT, STAFF_BODY_LIMIT
+from jester.operations.threads import Threads
 from jester.wsgi import application as django
 
 BODY_SECONDS = 15
 UPLOAD_SECONDS = 900
+HEALTH_SECONDS = 4
+DOWN = b'{"status": "down", "checks": {"database": false}}'
+JSON = ("Content-Type", "application/json")
+CUT_SHORT = b'{"detail": "The request did not all arrive, so nothing was done."}'
 # Each thread holds a database connection. Passwords, mail and staff's work can be slow, so they
 # have threads of their own, and ratings never queue behind them.
-VISITORS = ThreadPoolExecutor(5, "visitors")
-SLOW_WORK = ThreadPoolExecutor(3, "slow work")
+VISITORS, SLOW_WORK = Threads(5), Threads(3)
 SLOW_PATHS = ("/accounts/", "/admin/", "/welcome/", "/data/")
 
 Environ = dict[str, Any]
@@ -38,13 +41,19 @@ async def application(scope: Any, protocol: Any) -> None:
     try:
         await _receive(environ, protocol)
     except (TimeoutError, RSGIReadError):
-        body = b'{"detail": "The request did not all arrive, so nothing was done."}'
-        headers = [("Content-Type", "application/json"), ("Connection", "close")]
-        protocol.write_bytes(408, headers, body)
+        protocol.write_bytes(408, [JSON, ("Connection", "close")], CUT_SHORT)
         return
-    loop = asyncio.get_running_loop()
-    if stream := await loop.run_in_executor(threads, _respond, environ, protocol):
-        await _send_stream(*stream, threads)
+    responding = threads.run(_respond, environ)
+    if environ["PATH_INFO"] == "/health/":
+        await asyncio.wait([responding], timeout=HEALTH_SECONDS)
+        if responding.cancel():  # a database that has frozen gives no error to report
+            protocol.write_bytes(503, [JSON], DOWN)
+            return
+    status, headers, response = await responding
+    if response.streaming:
+        await _send_stream(response, protocol.writer(status, headers), threads)
+    else:
+        protocol.write_bytes(status, headers, response.content)
 
 
 def _environ(scope: Any) -> Environ:
@@ -78,7 +87,7 @@ async def _receive(environ: Environ, protocol: Any) -> None:
     limit, seconds = BODY_LIMIT, BODY_SECONDS
     body: IO[bytes] = environ["wsgi.input"]
     may_be_upload = not 0 < declared <= limit and environ["PATH_INFO"].startswith("/admin/")
-    if may_be_upload and await asyncio.wrap_future(SLOW_WORK.submit(_is_staff, environ)):
+    if may_be_upload and await SLOW_WORK.run(_is_staff, environ):
         limit, seconds = STAFF_BODY_LIMIT, UPLOAD_SECONDS
         body = environ["wsgi.input"] = SpooledTemporaryFile(BODY_LIMIT)  # noqa: SIM115
     if declared > limit:
@@ -98,36 +107,31 @@ async def _receive(environ: Environ, protocol: Any) -> None:
 def _is_staff(environ: Environ) -> bool:
     request = WSGIRequest(dict(environ))
     SessionMiddleware(lambda _: HttpResponse()).process_request(request)
-    try:
-        return auth.get_user(request).is_staff
-    finally:
-        close_old_connections()
+    drop_dead_connection()
+    return auth.get_user(request).is_staff
 
 
-def _respond(environ: Environ, protocol: Any) -> tuple[Any, Any] | None:
-    """Send Django's response, unless it is a stream: then return that, with where to write it."""
-    head: list[Any] = []
+def _respond(environ: Environ) -> tuple[int, list[tuple[str, str]], Any]:
+    head: list[tuple[str, str]] = []
 
     def start_response(status: str, headers: list[tuple[str, str]], *_: Any) -> Any:
-        head.extend([int(status[:3]), headers])
+        head.extend(headers)
 
     response: Any = django(environ, start_response)
-    if response.streaming:
-        return response, protocol.writer(*head)
-    protocol.write_bytes(*head, response.content)
-    response.close()
-    return None
+    if not response.streaming:
+        response.close()
+    return response.status_code, head, response
 
 
-async def _send_stream(response: Any, writer: Any, threads: ThreadPoolExecutor) -> None:
+async def _send_stream(response: Any, writer: Any, threads: Threads) -> None:
     """A slow download holds no thread between pieces. One that fails is cut off, to look it."""
-    loop, pieces = asyncio.get_running_loop(), iter(response)
+    pieces = iter(response)
     try:
         with suppress(RSGIProtocolClosed):
-            while (piece := await loop.run_in_executor(threads, next, pieces, None)) is not None:
+            while (piece := await threads.run(next, pieces, None)) is not None:
                 await writer.write_bytes(piece)
     except BaseException:
         writer.abort()
         raise
     finally:
-        await loop.run_in_executor(threads, response.close)
+        await threads.run(response.close)

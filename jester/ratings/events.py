@@ -38,7 +38,7 @@ class Event(NamedTuple):
     next_probability: int | None = None
 
 
-APPEND = GroupedInsert(f"INSERT INTO ratings_answer ({', '.join(Event._fields)}) VALUES {{}}")
+APPEND = GroupedInsert("ratings_answer", Event._fields)
 
 
 def hundredths(value: float) -> int:

@@ -1,6 +1,7 @@
 """Whose page a form came from, so that it is never acted on for someone else."""
 
 import hashlib
+from functools import lru_cache
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -25,8 +26,7 @@ def inherit_pages(request: HttpRequest, rater_id: int | None) -> None:
     request.session[FORMER_MARKS] = [*request.session.get(FORMER_MARKS, []), *marks]
 
 
-def check_owner(request: HttpRequest, visitor: Visitor) -> None:
-    mark = request.POST.get("owner")
+def check_owner(request: HttpRequest, visitor: Visitor, mark: str | None) -> None:
     if mark is None or mark == owner_mark(request, visitor):
         return
     if mark in (
@@ -39,5 +39,6 @@ def check_owner(request: HttpRequest, visitor: Visitor) -> None:
     )
 
 
+@lru_cache(maxsize=4096)
 def _mark(owner: str) -> str:
     return hashlib.sha256(f"{settings.SECRET_KEY} {owner}".encode()).hexdigest()[:16]

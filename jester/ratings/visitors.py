@@ -65,14 +65,18 @@ def find_by_id(rater_id: int) -> Visitor | None:
 
 
 def _read(query: str, key: str | int) -> Visitor | None:
-    if not (rows := run_prepared(query, [key])):
+    if not (rows := run_prepared(query, key)):
         return None
-    joke_id, _, _, time, *offer, rater_id, gauge_set_id = rows[-1]
-    visitor = Visitor(rater_id, gauge_set_id, last_time=time, offer=tuple(offer))
-    if joke_id is not None:
-        visitor.answered_jokes = tuple([row[0] for row in rows])
-        for row in rows:
-            visitor.note(row[0], row[1], row[2])
+    jokes, values, answered, *_ = zip(*rows, strict=True)
+    time, *offer, rater_id, gauge_set_id = rows[-1][3:]
+    if time is None:
+        return Visitor(rater_id, gauge_set_id)
+    visitor = Visitor(
+        rater_id, gauge_set_id, dict(zip(jokes, values, strict=True)), jokes, time, tuple(offer)
+    )
+    if len(visitor.answers) < len(rows):  # some joke has been answered more than once
+        for answer in zip(jokes, values, answered, strict=True):
+            visitor.note(*answer)
     return visitor
 
 

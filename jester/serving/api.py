@@ -63,6 +63,11 @@ class Problem(BaseModel):
 
 
 class RaterToken(HttpBearer):
+    def __call__(self, request: HttpRequest) -> Visitor | None:
+        # Ninja's own would first gather up every header.
+        scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+        return self.authenticate(request, token) if scheme.lower() == "bearer" else None
+
     def authenticate(self, request: HttpRequest, token: str) -> Visitor | None:
         return visitors.find_by_token(token)
 
@@ -103,6 +108,12 @@ def answer(request: RaterRequest, wish: Wish) -> HttpResponse:
     return reply_with(answering.answer(snapshot, request.auth, wish).next)
 
 
+@api.post("/ratings", response=statuses(Next))
+def rate(request: RaterRequest, rating: Rating) -> HttpResponse:
+    """Rate a joke, or change its rating, and get the next one. Safe to repeat."""
+    return answer(request, Wish(Action.RATE, rating.joke, hundredths(rating.value)))
+
+
 @api.post("/raters", auth=None, response=statuses(NewRater))
 def create_rater(request: HttpRequest) -> HttpResponse:
     """Start as a new rater, and get a token and the first joke."""
@@ -116,12 +127,6 @@ def create_rater(request: HttpRequest) -> HttpResponse:
 def next_joke(request: RaterRequest) -> HttpResponse:
     """Get the joke to rate next. Asking changes nothing."""
     return reply_with(choosing.standing_offer(current(), request.auth))
-
-
-@api.post("/ratings", response=statuses(Next))
-def rate(request: RaterRequest, rating: Rating) -> HttpResponse:
-    """Rate a joke, or change its rating, and get the next one. Safe to repeat."""
-    return answer(request, Wish(Action.RATE, rating.joke, hundredths(rating.value)))
 
 
 @api.get("/ratings", response=statuses(Ratings))

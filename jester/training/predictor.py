@@ -43,10 +43,11 @@ class Predictor(Generic[A]):
 
     def row(self, answers: Answers) -> tuple[Array, Array]:
         """The columns and values of those ratings that the model has a column for."""
-        known = self._modelled
-        rated = {known[joke]: n for joke, n in answers.items() if n is not None and joke in known}
-        columns = np.fromiter(rated, np.intp, len(rated))
-        return columns, np.fromiter(rated.values(), float, len(rated)) / STEPS
+        columns, values = list(map(self._modelled.get, answers)), list(answers.values())
+        if None in columns or None in values:
+            pairs = [pair for pair in zip(columns, values, strict=True) if None not in pair]
+            columns, values = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+        return np.array(columns, dtype=np.intp), np.array(values, dtype=float) / STEPS
 
     def forecast(self, answers: Answers, joke_id: int) -> Forecast:
         if (column := self._modelled.get(joke_id)) is None:
@@ -67,7 +68,7 @@ class Predictor(Generic[A]):
 
     def available(self, answered: Iterable[int]) -> Array:
         available = self._is_live.copy()
-        available[self.columns(answered)] = False
+        available.put(self.columns(answered), False)
         return available
 
     def top(self, scores: Array, count: int, leaving_out: Iterable[int] = ()) -> list[int]:

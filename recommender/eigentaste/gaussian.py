@@ -44,10 +44,14 @@ class Gaussian:
     def _weighted_doubts(self) -> Array:
         return np.ascontiguousarray(self.doubts / self.noise[:, None])
 
+    @cached_property
+    def _ones(self) -> Array:
+        return np.ones(len(self.noise))
+
     def _solve(self, rated: Array, weighted: Array, right_side: Array) -> Array:
         precision = weighted.T.dot(self.loadings.take(rated, axis=0))
-        diagonal = precision.ravel()[:: len(precision) + 1]
-        diagonal += self._weighted_doubts.take(rated, axis=0).sum(axis=0, initial=1)
+        doubts = self._ones[: len(rated)].dot(self._weighted_doubts.take(rated, axis=0))
+        precision.ravel()[:: len(precision) + 1] += doubts + 1
         solution: Array = _lapack_solver()(precision.T, right_side, lower=True, overwrite_a=True)[1]
         return solution
 

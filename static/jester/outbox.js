@@ -28,8 +28,8 @@ async function post({ fields, tappedAt }, isResent) {
   try {
     const response = await fetch(document.body.dataset.answers, {
       method: "POST",
-      headers: { Accept: "application/json", "X-CSRFToken": token },
-      body: new URLSearchParams({ ...fields, waited_ms: waited }),
+      headers: { Accept: "application/json", "Content-Type": "application/json", "X-CSRFToken": token },
+      body: JSON.stringify({ ...fields, waited_ms: waited }),
       signal: giveUp.signal,
     });
     const { ok, status } = response;

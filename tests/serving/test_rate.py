@@ -1,5 +1,5 @@
+import json
 import re
-from urllib.parse import urlencode
 
 import pytest
 from django.contrib.auth.models import User
@@ -101,9 +101,9 @@ def test_the_queries_of_the_request_that_browsers_send(trained, monkeypatch, log
             "owner": state["owner"],
             "seen": state["seen"],
         }
-        body = urlencode(fields | {"response_ms": 2000, "screen": 7, "tap": tap, "waited_ms": 0})
+        body = json.dumps(fields | {"response_ms": 2000, "screen": 7, "tap": tap, "waited_ms": 0})
         with statements() as run:
-            state = browser.post("/rate/", body, FORM, headers=headers).json()
+            state = browser.post("/rate/", body, "application/json", headers=headers).json()
         runs.append(run)
     assert runs[1:] == [["SELECT"] * reads + ["INSERT"]] * 19
 

@@ -1,9 +1,10 @@
 """The rating page. Every form that answers a joke is posted here, by a script or the browser."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
@@ -21,7 +22,7 @@ from jester.serving.answering import MAX_MILLISECONDS, Wish
 from jester.serving.choosing import Offer, gauge_progress, standing_offer
 from jester.serving.explaining import feedback, stored_feedback
 from jester.serving.replies import reply
-from jester.serving.views.visiting import BAR, form_fields, personal
+from jester.serving.views.visiting import BAR, form_fields, personal, posted
 from jester.training.snapshot import Snapshot, current
 
 ACTIONS = {action.label: action for action in Action if action != Action.CHANGE}
@@ -40,8 +41,9 @@ def rate(request: HttpRequest, visitor: Visitor) -> HttpResponse:
 
 
 def _take_answer(request: HttpRequest, visitor: Visitor) -> HttpResponse:
-    wish = _parse(request.POST)
-    if wish.action == Action.RATE and request.POST["value"] == BAR.untouched:
+    form = posted(request)
+    wish = _parse(form)
+    if wish.action == Action.RATE and form["value"] == BAR.untouched:
         messages.warning(
             request, "Nothing was stored. Move the handle along the bar, then press Rate."
         )
@@ -64,9 +66,11 @@ def _take_answer(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     return _back(request, wish.joke_id)
 
 
-def _parse(form: QueryDict) -> Wish:
+def _parse(form: Mapping[str, Any]) -> Wish:
     def number(name: str) -> int | None:
-        return min(max(int(text), 0), MAX_MILLISECONDS) if (text := form.get(name)) else None
+        return (
+            min(max(int(text), 0), MAX_MILLISECONDS) if (text := form.get(name, "")) != "" else None
+        )
 
     try:
         action = ACTIONS[form.get("action", "rate")]
@@ -81,7 +85,7 @@ def _parse(form: QueryDict) -> Wish:
             seen=number("seen") or 0,
             waited_ms=number("waited_ms") or 0,
         )
-    except (KeyError, ValueError):
+    except (KeyError, ValueError, TypeError, OverflowError):
         raise UserError(
             f"A rating needs a joke, and a number from {SCALE[0]:g} to {SCALE[1]:g}."
         ) from None

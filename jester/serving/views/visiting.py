@@ -1,12 +1,15 @@
 """Who is asking for a page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple
 
+import orjson
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 
+from jester.core.errors import UserError
 from jester.ratings.cookies import find_visitor
 from jester.ratings.models import SCALE
 from jester.ratings.owners import check_owner, owner_mark
@@ -35,6 +38,16 @@ def form_fields(request: HttpRequest, visitor: Visitor) -> dict[str, Any]:
     return {"owner": owner_mark(request, visitor), "seen": len(visitor.answered_jokes)}
 
 
+def posted(request: HttpRequest) -> Mapping[str, Any]:
+    """A form's fields. Our scripts send them as JSON, which is far quicker to read."""
+    if request.content_type != "application/json":
+        return request.POST
+    with suppress(ValueError):
+        if isinstance(fields := orjson.loads(request.body), dict):
+            return fields
+    raise UserError("The request's body is not a JSON object.")
+
+
 def account_of(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
 
@@ -46,7 +59,7 @@ def personal(view: Callable[Concatenate[HttpRequest, Visitor, ...], HttpResponse
     def with_visitor(request: HttpRequest, /, **parameters: Any) -> HttpResponse:
         visitor = find_visitor(request) or newcomer()
         if request.method == "POST":
-            check_owner(request, visitor)
+            check_owner(request, visitor, posted(request).get("owner"))
         response = view(request, visitor, **parameters)
         response["Cache-Control"] = "no-store"
         return response
