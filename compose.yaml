@@ -8,6 +8,11 @@ x-jester: &jester
     JESTER_SITE_URL: ${JESTER_SITE_URL:-}
     JESTER_METRICS_TOKEN: ${JESTER_METRICS_TOKEN:-}
     JESTER_EMAIL_URL: ${JESTER_EMAIL_URL:-}
+    JESTER_EMAIL_FROM: ${JESTER_EMAIL_FROM:-}
+    JESTER_PROXIES: ${JESTER_PROXIES:-}
+    JESTER_SECRET_KEY: ${JESTER_SECRET_KEY:-}
+    JESTER_RATE_LIMITS: ${JESTER_RATE_LIMITS:-}
+    JESTER_LOG_LEVEL: ${JESTER_LOG_LEVEL:-}
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_started }

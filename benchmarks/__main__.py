@@ -11,13 +11,14 @@ BENCHMARKS = {
     "bulk": "import, training, export and backup, beside the database's own speed",
     "rating": "the rating path beside a plain ORM view and a bare upsert",
     "million": "the rating path and training with a million raters",
+    "comparisons": "how often a live comparison names a false winner, and how soon a true one",
     "scripts": "how far scripted raters can push a poor joke",
     "sweep": "every page, API call, command and library call on three sites, slowest first",
 }
 
 parser = argparse.ArgumentParser(
     prog="./run benchmark",
-    epilog="\n".join(f"{name:10} {about}" for name, about in BENCHMARKS.items()),
+    epilog="\n".join(f"{name:12} {about}" for name, about in BENCHMARKS.items()),
     formatter_class=argparse.RawDescriptionHelpFormatter,
 )
 parser.add_argument("name", choices=BENCHMARKS)

@@ -26,12 +26,13 @@ while training.pending:
     training.refresh_from_db()
 print(training.seconds if training.state == "done" else training.message)
 """
-# Keeps the workers' other chores out of the measurement.
-REST_THE_FIGURES = """
-from datetime import UTC, datetime
-never = datetime(3000, 1, 1, tzinfo=UTC)
+# Keeps the workers' other chores out of the measurement: they rest for 20 times what they took.
+REST_THE_CHORES = """
+from datetime import timedelta
+from django.utils import timezone
+times = {"started_at": timezone.now() - timedelta(days=1), "finished_at": timezone.now()}
 for name in ("tally", "activity"):
-    Figure.objects.update_or_create(name=name, defaults={"resting_until": never})
+    Chore.objects.update_or_create(name=name, defaults={"state": "done", **times})
 """
 SIZE = """
 from django.db import connection
@@ -87,7 +88,7 @@ def main(options: Namespace) -> None:
         simulate(small, 1000)
         small.run("train")
         simulate(big, 1_000_000)
-        big.python(REST_THE_FIGURES)
+        big.python(REST_THE_CHORES)
         print(f"The database takes {int(big.python(SIZE)) / 1e9:.1f} GB.")
         headings = ["", "Seconds", "Peak MB", "Bare scan (s)", "Ratio"]
         print_table(

@@ -15,7 +15,6 @@ from benchmarks.measuring import seconds
 from jester.core.staff import admin_url
 from jester.jokes import gauge_sets
 from jester.jokes.models import Joke, Report, Status
-from jester.operations import tasks
 from jester.ratings.models import FriendLink, Rater
 from jester.ratings.scan import trusted_ratings
 from jester.training.models import Experiment
@@ -23,6 +22,7 @@ from jester.training.snapshot import current
 from jester.transfer.models import Import
 from jester.transfer.starter import load_starter_jokes
 from recommender import algorithms, create, storage
+from tests.factories import run_jobs
 from tests.harness.api import ApiVisitor
 
 Call = tuple[str, str, Callable[[], Any]]
@@ -43,7 +43,7 @@ def prepare() -> None:
     gauge_sets.create_draft("Draft", [joke.pk for joke in jokes[:10]])
     Experiment.objects.create(running=False)
     Import.objects.create(name="file", state="done")
-    tasks.tend()
+    run_jobs()
 
 
 def fetch(client: Client, path: str, data: Any = None) -> None:

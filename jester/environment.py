@@ -1,6 +1,7 @@
 """Reading the environment, with a plain error for a malformed value."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -8,7 +9,7 @@ from urllib.parse import urlsplit
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
-from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
+from pydantic import BaseModel, Field, NonNegativeInt, ValidationError, field_validator
 
 PACKAGE = Path(__file__).resolve().parent
 IN_CHECKOUT = not (PACKAGE / "templates").is_dir()  # a wheel carries these folders in the package
@@ -31,6 +32,17 @@ class Environment(BaseModel):
     DATABASE_URL: Annotated[str, Field(pattern=r"^(postgres(ql)?|sqlite)://")] = ""
     REDIS_URL: Annotated[str, Field(pattern=r"^rediss?://")] = ""
 
+    @field_validator("DATABASE_URL", "REDIS_URL", "JESTER_EMAIL_URL")
+    @classmethod
+    def _has_a_readable_host(cls, url: str) -> str:
+        with suppress(ValueError):
+            parts = urlsplit(url)
+            if parts.port != 0 and (not parts.netloc or "@" in parts.netloc or "@" not in url):
+                return url
+        raise ValueError(
+            "its host or port cannot be read. In a password, write / as %2F, ? as %3F and # as %23"
+        )
+
     @classmethod
     def read(cls) -> "Environment":
         try:
@@ -48,6 +60,13 @@ class Environment(BaseModel):
     def host(self) -> str:
         name = urlsplit(self.JESTER_SITE_URL).hostname or "localhost"
         return f"[{name}]" if ":" in name else name
+
+    def redis_url(self) -> str:
+        """Celery refuses a rediss:// address that does not say whether to check certificates."""
+        url = self.REDIS_URL
+        if not url.startswith("rediss://") or "ssl_cert_reqs=" in url:
+            return url
+        return f"{url}{'&' if '?' in url else '?'}ssl_cert_reqs=required"
 
     def database(self) -> dict[str, Any]:
         if self.DATABASE_URL:

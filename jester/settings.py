@@ -1,14 +1,13 @@
 """Runs unconfigured. docs/deployment.md explains each environment variable."""
 
-import sys
 from typing import Any
 
 import django_stubs_ext
 import environ
-import pysqlite3
 from django.utils.functional import SimpleLazyObject
 from django.utils.module_loading import import_string
 
+from jester import sqlite
 from jester.environment import ASSETS, Environment
 
 django_stubs_ext.monkeypatch()  # lets Django's generic classes take type arguments
@@ -43,6 +42,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "jester.operations.metrics.measure_requests",
+    "jester.operations.health.answer_at_any_address",
     "django.middleware.security.SecurityMiddleware",
     "jester.core.middleware.content_security_policy",
     "jester.core.middleware.Refusals",
@@ -86,21 +86,17 @@ WHITENOISE_MAX_AGE = 600
 
 # Database
 
-# SQLite before 3.51.3, which Python often links, can lose committed writes in WAL mode.
-sys.modules.update({"sqlite3": pysqlite3, "sqlite3.dbapi2": pysqlite3.dbapi2})
-JOURNAL_MODE = "WAL" if pysqlite3.sqlite_version_info >= (3, 51, 3) else "DELETE"
-
+JOURNAL_MODE = sqlite.choose_library()
 DATABASES: dict[str, dict[str, Any]] = {"default": env.database() | {"CONN_MAX_AGE": None}}
 DATABASES["default"]["OPTIONS"] = (
-    {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
-        # The cache holds every joke, as each rating that is loaded in bulk must look its joke up.
-        "init_command": "PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864;"
-        "PRAGMA cache_size=-32768",
-    }
+    {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": sqlite.PRAGMAS}
     if "sqlite" in DATABASES["default"]["ENGINE"]
-    else {"connect_timeout": 5, "prepare_threshold": 5, **DATABASES["default"].get("OPTIONS", {})}
+    else {
+        "connect_timeout": 5,
+        "keepalives_idle": 60,  # so that a firewall does not forget an idle connection
+        "prepare_threshold": 5,
+        **DATABASES["default"].get("OPTIONS", {}),
+    }
 )
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 
@@ -117,7 +113,8 @@ SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else No
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 SECURE_REDIRECT_EXEMPT = [r"^health/$", r"^metrics$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+# HSTS covers this host alone: its subdomains, and the preload list, are not ours to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # Browsers share cookies between ports, so the demo's need names of their own.
 COOKIE_PREFIX = "jester_demo" if DEMO else "jester"
@@ -155,30 +152,20 @@ if MAIL_CONFIGURED:
 DEFAULT_FROM_EMAIL = env.JESTER_EMAIL_FROM or f"jester@{env.host}"
 EMAIL_TIMEOUT = 10
 
-# Celery. Work is requested in the database, and beat's ticks only prompt workers to look there.
+# Celery
 
-REDIS_URL = env.REDIS_URL
-BROKER_DIR = DATA_DIR / "broker"
-CELERY_BROKER_URL = REDIS_URL or "filesystem://localhost//"
+REDIS_URL = env.redis_url()
+CELERY_BROKER_URL = REDIS_URL or "memory://"
 CELERY_RESULT_BACKEND = REDIS_URL or None
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
-    {"socket_timeout": 10, "socket_connect_timeout": 10}
-    if REDIS_URL
-    else dict.fromkeys(["data_folder_in", "data_folder_out", "control_folder"], str(BROKER_DIR))
+    {"socket_timeout": 10, "socket_connect_timeout": 10} if REDIS_URL else {"polling_interval": 0.2}
 )
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_REDIS_SOCKET_TIMEOUT = 10
 CELERY_RESULT_EXPIRES = 3600
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_DEFAULT_QUEUE = "jester"
-CELERY_WORKER_POOL = "solo"  # neither connections nor OpenMP survive a fork
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file
-CELERY_BEAT_SCHEDULE = {
-    app: {"task": f"jester.{app}.tasks.tend", "schedule": 2, "options": {"expires": 10}}
-    for app in ("training", "transfer", "operations")
-}
 
 LOGGING = {
     "version": 1,

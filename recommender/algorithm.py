@@ -8,6 +8,7 @@ from functools import reduce
 from pathlib import Path
 from typing import (
     TYPE_CHECKING,
+    Annotated,
     Any,
     ClassVar,
     NamedTuple,
@@ -78,7 +79,7 @@ class Algorithm(ABC):
     # What a visitor is told of a pick, where `explain` can name none of their ratings.
     why: ClassVar[str] = "We picked it from the ratings of people with taste like yours."
 
-    seed: pydantic.NonNegativeInt = 0
+    seed: Annotated[int, pydantic.Field(ge=0, lt=2**32)] = 0
 
     @abstractmethod
     def stages(self) -> list[Stage]:
@@ -209,5 +210,7 @@ def create(name: str, options: dict[str, Any], **about_the_data: Any) -> Algorit
     try:
         return cls(**wanted | options)
     except pydantic.ValidationError as error:
-        faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
+        faults = "; ".join(
+            ": ".join([*map(str, fault["loc"][:1]), fault["msg"]]) for fault in error.errors()
+        )
         raise ValueError(f"{name}: {faults}") from None

@@ -1,9 +1,9 @@
 """Nearest raters in gauge space."""
 
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
-from pydantic import PositiveInt
+from pydantic import Field
 
 from recommender.algorithm import Stage, algorithm
 from recommender.arrays import Array, divide, largest
@@ -29,7 +29,7 @@ class UserKNN(Gauged):
 
     streams: ClassVar[bool] = False
 
-    neighbors: PositiveInt = 80
+    neighbors: Annotated[int, Field(ge=1, le=2000)] = 80
     weights: Literal["uniform", "distance", "pearson"] = "uniform"
 
     def stages(self) -> list[Stage]:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 Scale = tuple[float, float]
+JESTER_SCALE = (-10.0, 10.0)
 
 
 @record

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from recommender.arrays import Array
-from recommender.ratings import Ratings, starts_of
+from recommender.ratings import JESTER_SCALE, Ratings, starts_of
 
-SCALE = (-10.0, 10.0)
 TASTE_GROUPS = 6
 
 
@@ -41,6 +40,6 @@ class Population:
         likings = self._group_likings[random.integers(TASTE_GROUPS, size=n_raters)]
         likings += random.normal(0, 1.2, likings.shape) + random.normal(0, 1.8, (n_raters, 1))
         values = self.qualities[items] + likings[raters, self.topics[items]]
-        values = (values + random.normal(0, 2.2, len(values))).clip(*SCALE).round(2)
+        values = (values + random.normal(0, 2.2, len(values))).clip(*JESTER_SCALE).round(2)
         starts = starts_of(np.bincount(raters, minlength=n_raters))
-        return Ratings(starts, items.astype(np.int32), values, n_items, SCALE)
+        return Ratings(starts, items.astype(np.int32), values, n_items, JESTER_SCALE)

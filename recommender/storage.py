@@ -59,8 +59,7 @@ def _outline(value: Any, arrays: dict[str, Array]) -> Any:
         return {"tuple": [_outline(part, arrays) for part in value]}
     if not dataclasses.is_dataclass(value):
         return value
-    fields = {field.name for field in dataclasses.fields(value)}
-    parts = {name: part for name, part in vars(value).items() if name in fields or name[-1] == "_"}
+    parts = _parts(value)
     return {
         "class": type(value).__name__,
         "parts": {name: _outline(part, arrays) for name, part in parts.items()},
@@ -77,8 +76,25 @@ def _rebuild(outline: Any, arrays: dict[str, Array], version: int) -> Any:
             parts = {key: _rebuild(part, arrays, version) for key, part in outlines.items()}
             if version == 1 and hasattr(STORABLE[name], "from_format_1"):
                 STORABLE[name].from_format_1(parts)
-            learned = {key: parts.pop(key) for key in list(parts) if key[-1] == "_"}
-            value = STORABLE[name](**parts)
-            vars(value).update(learned)
-            return value
+            return _assembled(STORABLE[name], parts)
     return outline
+
+
+def copied(value: T) -> T:
+    """A shallow copy, without anything that was worked out from its parts and cached."""
+    return _assembled(type(value), _parts(value))
+
+
+def _parts(value: Any) -> dict[str, Any]:
+    fields = {field.name for field in dataclasses.fields(value)}
+    return {name: part for name, part in vars(value).items() if name in fields or name[-1] == "_"}
+
+
+def _assembled(cls: type[T], parts: dict[str, Any]) -> T:
+    """Without checking options: today's bounds must not shut out what was stored before them."""
+    value, fields = object.__new__(cls), dataclasses.fields(cls)  # type: ignore[arg-type]
+    vars(value).update(
+        {field.name: getattr(cls, field.name) for field in fields if field.name not in parts}
+    )
+    vars(value).update(parts)
+    return value

@@ -6,7 +6,10 @@ from django.db import connection
 from django.utils import timezone
 
 from jester.core.jobs import quietly
+from jester.core.models import Chore
 from jester.jokes.gauge_sets import active_gauge_set
+from jester.operations import tasks
+from jester.operations.queues import QUEUES
 from jester.ratings.models import Action, Answer, Rater, Rating, Reason, microseconds
 from jester.transfer.starter import simulate_raters
 
@@ -46,6 +49,13 @@ def statements():
 
     with connection.execute_wrapper(note):
         yield run
+
+
+def run_jobs(*names):
+    """What a worker would do at its next tick, with no chore left resting."""
+    Chore.objects.update(finished_at=None)
+    for name in names or QUEUES:
+        tasks.run_queue(name)
 
 
 def command(*arguments):

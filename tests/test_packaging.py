@@ -9,6 +9,7 @@ import pytest
 from django.core.management import get_commands, load_command_class
 from packaging.requirements import Requirement
 
+from jester.environment import Environment
 from tests.harness.api import ApiVisitor
 from tests.harness.processes import ROOT, RunningSite
 
@@ -63,3 +64,13 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
             with urllib.request.urlopen(site.url + path) as response:
                 assert response.read()
     assert Path(tmp_path, "share/jester/demo/jester.sqlite3").exists()
+
+
+def test_compose_passes_on_every_setting():
+    fixed_by_the_image = {"JESTER_DATA_DIR", "JESTER_DEMO"}
+    compose = (ROOT / "compose.yaml").read_text()
+    assert [
+        name
+        for name in Environment.model_fields.keys() - fixed_by_the_image
+        if f"{name}:" not in compose
+    ] == []

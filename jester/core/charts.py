@@ -42,7 +42,7 @@ def chart(
     return Chart(marks, round(min(0.8 * step, 48), 1))
 
 
-def histogram(counts: Sequence[int]) -> Chart:
-    """A joke's ratings in bins two points wide, labelled by their middles."""
-    middles = [f"{2 * place - 9:+}".replace("-", "−") for place in range(len(counts))]
-    return chart(middles, counts)
+def histogram(counts: Sequence[int], low: float, high: float) -> Chart:
+    """Even bins from `low` to `high`, labelled by their middles."""
+    middles = (low + (place + 0.5) * (high - low) / len(counts) for place in range(len(counts)))
+    return chart([f"{middle:+g}".replace("-", "−") for middle in middles], counts)

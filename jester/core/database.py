@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 
 from recommender.arrays import Array
 
@@ -43,6 +45,15 @@ def writing() -> Iterator[None]:
     """A transaction that writes: the one way to begin one. It also serves as a decorator."""
     with write_turn(), transaction.atomic():
         yield
+
+
+@receiver(connection_created)
+def prepare_nothing_behind_a_pooler(connection: Any, **_: Any) -> None:
+    """PgBouncer makes up the process id that it reports, and may lose a prepared statement."""
+    if connection.vendor == "postgresql":
+        link = connection.connection
+        if link.execute("SELECT pg_backend_pid()").fetchone()[0] != link.info.backend_pid:
+            link.prepare_threshold = None
 
 
 def drop_dead_connection(**_: Any) -> None:

@@ -5,6 +5,9 @@ from typing import Self
 from django.db import models
 from django.utils import timezone
 
+from jester.core.database import writing
+from jester.core.jobs import Job
+
 
 class Singleton(models.Model):
     class Meta:
@@ -20,6 +23,7 @@ class Singleton(models.Model):
         return cls._default_manager.select_for_update().get_or_create(pk=1)[0]
 
     @classmethod
+    @writing()
     def change(cls, **fields: object) -> None:
         """Write these fields alone, so that another process's change to others is not undone."""
         if not cls._default_manager.filter(pk=1).update(**fields):
@@ -79,3 +83,24 @@ class Submission(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class Chore(Job):
+    """A job that recurs, such as counting ratings. It has one row, which holds its last result."""
+
+    name = models.CharField(max_length=50, unique=True)
+    result = models.JSONField(default=dict)
+    result_as_of = models.DateTimeField(null=True)
+
+    class Meta(Job.Meta):
+        pass
+
+    def __str__(self) -> str:
+        return self.name
+
+    def log_done(self) -> None:
+        """They come too often to be worth a line."""
+
+    @classmethod
+    def named(cls, name: str) -> "Chore":
+        return cls.objects.filter(name=name).first() or cls(name=name)

@@ -1,24 +1,27 @@
-"""Admin pages that show one object and offer buttons, in place of a form."""
+"""What the admin's pages share: a guard against stale ones, and buttons in place of a form."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.contrib import admin, messages
 from django.contrib.admin.models import CHANGE, LogEntry
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import models
+from django.forms import model_to_dict
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 
 from jester.core.errors import UserError
 
 MOST_LOGGED = 1000
+STALE = "Nothing was done, because this has changed since you opened the page."
 
 M = TypeVar("M", bound=models.Model)
 # A button's method says what it did and, if that made something new, what to show next.
-Pressed = str | tuple[str, models.Model]
-Method = TypeVar("Method", bound=Callable[..., Pressed])
+ButtonResult = str | tuple[str, models.Model]
+Method = TypeVar("Method", bound=Callable[..., ButtonResult])
 
 
 def button(permission: str) -> Callable[[Method], Method]:
@@ -35,7 +38,56 @@ def admin_url(item: models.Model) -> str:
     return reverse(f"admin:{item._meta.app_label}_{item._meta.model_name}_change", args=[item.pk])
 
 
-class PageAdmin(admin.ModelAdmin[M]):
+class GuardedAdmin(admin.ModelAdmin[M]):
+    """Its pages say what they showed, and nothing is done from one that is out of date."""
+
+    change_form_template = "staff/change_form.html"
+
+    def shown_state(self, item: M) -> object:
+        return model_to_dict(item)
+
+    def version(self, item: M) -> str:
+        return salted_hmac("page", ascii(self.shown_state(item))).hexdigest()
+
+    def is_stale(self, request: HttpRequest, item: M) -> bool:
+        return request.POST.get("version") not in (None, self.version(item))
+
+    def get_form(
+        self, request: HttpRequest, obj: M | None = None, *args: Any, **kwargs: Any
+    ) -> Any:
+        form = super().get_form(request, obj, *args, **kwargs)
+        if obj is None or not self.is_stale(request, obj):
+            return form
+
+        def refuse(_: Any) -> None:
+            raise ValidationError(f"{STALE} Copy anything that you typed, and open it afresh.")
+
+        return type(form.__name__, (form,), {"clean": refuse})
+
+    def render_change_form(
+        self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any
+    ) -> Any:
+        if item := context["original"]:
+            allowed = self.get_actions(request)
+            context["version"] = request.POST.get("version") or self.version(item)
+            context["buttons"] = {
+                name: label for name, label in self.buttons_for(item).items() if name in allowed
+            }
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def buttons_for(self, item: M) -> dict[str, str]:
+        """Labels, by the name of an action to offer on the object's own page."""
+        return {}
+
+    def response_change(self, request: HttpRequest, obj: M) -> HttpResponse:
+        name = request.POST.get("do", "")
+        if name not in self.buttons_for(obj) or name not in self.get_actions(request):
+            return super().response_change(request, obj)
+        getattr(self, name)(request, self.get_queryset(request).filter(pk=obj.pk))
+        return self.response_post_save_change(request, obj)
+
+
+class PageAdmin(GuardedAdmin[M]):
     page_template: str
 
     def page_context(self, request: HttpRequest, item: M) -> dict[str, Any]:
@@ -53,18 +105,22 @@ class PageAdmin(admin.ModelAdmin[M]):
         if request.method == "POST":
             return self._press(request, item)
         context = self.page_context(request, item)
-        return self.show(request, self.page_template, str(item), item=item, **context)
+        return self.show(
+            request, self.page_template, str(item), item=item, version=self.version(item), **context
+        )
 
     def _press(self, request: HttpRequest, item: M) -> HttpResponse:
         method: Any = getattr(self, request.POST.get("do", ""), None)
         if not (hasattr(method, "permission") and request.user.has_perm(method.permission)):
             raise PermissionDenied
         try:
-            pressed = method(request, item)
+            if self.is_stale(request, item):
+                raise UserError(f"{STALE} This is how it stands now.")
+            result = method(request, item)
         except UserError as error:
             messages.error(request, str(error))
             return redirect(request.get_full_path())
-        message, shown = pressed if isinstance(pressed, tuple) else (pressed, item)
+        message, shown = result if isinstance(result, tuple) else (result, item)
         self.log_change(request, item, message)
         messages.success(request, message)
         return redirect(request.get_full_path() if shown is item else admin_url(shown))
@@ -76,4 +132,9 @@ def report_action(
     """Log a bulk action against each object, and say how many there were. Call it before acting."""
     logged = list(items[:MOST_LOGGED])
     LogEntry.objects.log_actions(request.user.pk or 0, logged, CHANGE, f"{done}.")
-    page.message_user(request, f"{done}: {items.count():,}.", messages.SUCCESS)
+    if logged:
+        page.message_user(request, f"{done}: {items.count():,}.", messages.SUCCESS)
+    else:
+        page.message_user(
+            request, "Nothing was done: those had been dealt with already.", messages.WARNING
+        )

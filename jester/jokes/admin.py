@@ -3,14 +3,15 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
-from jester.core.staff import admin_url, report_action
+from jester.core.staff import GuardedAdmin, admin_url, report_action
 from jester.core.tags import signed
+from jester.jokes.gauge_sets import active_gauge_set
 from jester.jokes.models import (
     Joke,
     JokeQuerySet,
@@ -22,11 +23,43 @@ from jester.jokes.models import (
 )
 from jester.jokes.text import DuplicateFinder, opening
 
-admin.site.register(Topic)
+admin.site.register(Topic, GuardedAdmin)
 
 
 def whole_text(text: str) -> str:
     return format_html('<div class="joke-text">{}</div>', text)
+
+
+def links_to(jokes: dict[int, str]) -> str:
+    links = ((admin_url(Joke(pk=pk)), opening(text)) for pk, text in jokes.items())
+    return format_html_join(" ", '<a href="{}">{}</a>', links)
+
+
+def retire(
+    page: admin.ModelAdmin[Any], request: HttpRequest, jokes: JokeQuerySet, done: str
+) -> None:
+    ids = list(jokes.live().values_list("pk", flat=True))
+    report_action(page, request, jokes.live(), done)
+    jokes.live().set_status(Status.RETIRED)
+    warn_of_a_thin_gauge(request, ids)
+
+
+def warn_of_a_thin_gauge(request: HttpRequest, changed_ids: list[int]) -> None:
+    if not (active := active_gauge_set()):
+        return
+    jokes, live = active.joke_ids(), active.live_joke_ids()
+    if set(changed_ids) & (set(jokes) - set(live)):
+        remedy = (
+            "The site will pick another when it next trains."
+            if active.picked_by_site
+            else "Consider activating another."
+        )
+        left = (
+            f"{len(live)} of its {len(jokes)} jokes"
+            if live
+            else "no jokes, so newcomers get no warm-up"
+        )
+        messages.warning(request, f"The active gauge set now has {left}. {remedy}")
 
 
 class StatusFilter(admin.SimpleListFilter):
@@ -50,7 +83,7 @@ class JokeForm(forms.ModelForm[Joke]):
 
 
 @admin.register(Joke)
-class JokeAdmin(admin.ModelAdmin[Joke]):
+class JokeAdmin(GuardedAdmin[Joke]):
     form = JokeForm
     list_display = ["id", "joke", "topic", "status", "n_ratings", "mean_rating", "rating_spread"]
     list_display_links = ["id", "joke"]
@@ -58,7 +91,7 @@ class JokeAdmin(admin.ModelAdmin[Joke]):
     list_filter = [StatusFilter, "topic"]
     list_select_related = ["topic"]
     list_per_page = 50
-    search_fields = ["text", "=source_id"]
+    search_fields = ["text", "=source_id", "id__exact"]
     actions = ["retire", "restore"]
     change_list_template = "staff/joke_list.html"
 
@@ -72,6 +105,16 @@ class JokeAdmin(admin.ModelAdmin[Joke]):
     def save_model(self, request: HttpRequest, obj: Joke, form: Any, change: bool) -> None:
         check_room_for(not change)
         obj.save(update_fields=JokeForm.Meta.fields if change else None)
+        if "text" in form.changed_data:
+            others = dict(Joke.objects.published().exclude(pk=obj.pk).values_list("pk", "text"))
+            if twins := DuplicateFinder(others.items()).near(obj.text)[:3]:
+                links = links_to({pk: others[pk] for pk in twins})
+                messages.warning(request, format_html("This is much the same as: {}", links))
+        if "status" in form.changed_data:
+            warn_of_a_thin_gauge(request, [obj.pk])
+
+    def view_on_site(self, joke: Joke) -> str | None:
+        return joke.get_absolute_url() if joke.status == Status.LIVE else None
 
     @admin.display(ordering="text")
     def joke(self, joke: Joke) -> str:
@@ -87,12 +130,11 @@ class JokeAdmin(admin.ModelAdmin[Joke]):
 
     @admin.action(description="Retire: stop serving, and keep the ratings", permissions=["change"])
     def retire(self, request: HttpRequest, jokes: JokeQuerySet) -> None:
-        report_action(self, request, jokes, "Retired")
-        jokes.set_status(Status.RETIRED)
+        retire(self, request, jokes, "Retired")
 
     @admin.action(description="Restore: serve again", permissions=["change"])
     def restore(self, request: HttpRequest, jokes: JokeQuerySet) -> None:
-        report_action(self, request, jokes, "Restored")
+        report_action(self, request, jokes.filter(status=Status.RETIRED), "Restored")
         jokes.set_status(Status.LIVE)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
@@ -108,15 +150,17 @@ class JokeAdmin(admin.ModelAdmin[Joke]):
 
 
 @admin.register(Suggestion)
-class SuggestionAdmin(admin.ModelAdmin[Suggestion]):
+class SuggestionAdmin(GuardedAdmin[Suggestion]):
     fields = ["text", "topic"]
-    list_display = ["id", "joke", "topic", "status", "created_at", "looks_like"]
+    list_display = ["id", "joke", "topic", "status", "created_at"]
+    list_display_links = ["id"]
+    view_on_site = False
     statuses = [Status.SUGGESTED, Status.REJECTED]
     list_filter = [StatusFilter]
     list_select_related = ["topic"]
     list_per_page = 50
     ordering = ["-status", "pk"]  # those still waiting come first
-    actions = ["approve", "reject"]
+    actions = ["approve", "reject", "reconsider"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Suggestion]:
         return super().get_queryset(request).filter(status__in=self.statuses)
@@ -133,34 +177,47 @@ class SuggestionAdmin(admin.ModelAdmin[Suggestion]):
                 suggestion.twins = {pk: jokes[pk] for pk in finder.near(suggestion.text)[:3]}
         return page
 
-    def joke(self, suggestion: Suggestion) -> str:
-        return whole_text(suggestion.text)
+    def joke(self, suggestion: Any) -> str:
+        warning = format_html(
+            '<p class="warning-text">Much the same as: {}</p>', links_to(suggestion.twins)
+        )
+        return format_html("{}{}", whole_text(suggestion.text), warning if suggestion.twins else "")
 
-    @admin.display(description="near-duplicate of")
-    def looks_like(self, suggestion: Any) -> str:
-        twins = ((admin_url(Joke(pk=pk)), opening(text)) for pk, text in suggestion.twins.items())
-        return format_html_join("", '<p class="warning-text"><a href="{}">{}</a></p>', twins)
+    def shown_state(self, suggestion: Suggestion) -> object:
+        return suggestion.text, suggestion.topic_id, suggestion.status
+
+    def buttons_for(self, suggestion: Suggestion) -> dict[str, str]:
+        if suggestion.status == Status.REJECTED:
+            return {"reconsider": "Put it back in the queue"}
+        return {"approve": "Approve", "reject": "Reject"}
 
     @admin.action(description="Approve: start serving", permissions=["change"])
     def approve(self, request: HttpRequest, suggestions: JokeQuerySet) -> None:
+        suggestions = suggestions.filter(status=Status.SUGGESTED)
         check_room_for(suggestions.count())
         report_action(self, request, suggestions, "Approved")
         suggestions.set_status(Status.LIVE)
 
     @admin.action(description="Reject", permissions=["change"])
     def reject(self, request: HttpRequest, suggestions: JokeQuerySet) -> None:
-        report_action(self, request, suggestions, "Rejected")
+        report_action(self, request, suggestions.filter(status=Status.SUGGESTED), "Rejected")
         suggestions.set_status(Status.REJECTED)
+
+    @admin.action(description="Put rejected ones back in the queue", permissions=["change"])
+    def reconsider(self, request: HttpRequest, suggestions: JokeQuerySet) -> None:
+        report_action(self, request, suggestions.filter(status=Status.REJECTED), "Put back")
+        suggestions.set_status(Status.SUGGESTED)
 
 
 @admin.register(Report)
-class ReportAdmin(admin.ModelAdmin[Report]):
-    list_display = ["id", "reported_joke", "reason", "note", "created_at", "closed"]
+class ReportAdmin(GuardedAdmin[Report]):
+    list_display = ["id", "reported_joke", "reason", "created_at", "closed"]
     list_filter = ["closed", "reason"]
     list_select_related = ["joke"]
     list_per_page = 50
     ordering = ["closed", "-pk"]
-    readonly_fields = ["joke", "reason", "note", "created_at"]
+    fields = ("reported_joke", "reason", "created_at", "closed")
+    readonly_fields = ["reported_joke", "reason", "created_at"]
     actions = ["uphold", "dismiss"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -171,18 +228,27 @@ class ReportAdmin(admin.ModelAdmin[Report]):
 
     def reported_joke(self, report: Report) -> str:
         text = whole_text(report.joke.text)
-        return format_html('{}<a href="{}">Edit</a>', text, admin_url(report.joke))
+        note = (
+            format_html('<p class="joke-text"><b>Their note:</b> {}</p>', report.note)
+            if report.note
+            else ""
+        )
+        return format_html('{}{}<a href="{}">Edit the joke</a>', text, note, admin_url(report.joke))
+
+    def buttons_for(self, report: Report) -> dict[str, str]:
+        return {} if report.closed else {"uphold": "Retire the joke", "dismiss": "Dismiss"}
 
     @admin.action(
         description="Retire the joke, and close all reports of it", permissions=["retire"]
     )
     def uphold(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
-        jokes = Joke.objects.filter(pk__in=set(reports.values_list("joke", flat=True)))
-        report_action(self, request, jokes, "Retired after a report")
-        jokes.set_status(Status.RETIRED)
+        jokes = Joke.objects.filter(
+            pk__in=set(reports.filter(closed=False).values_list("joke", flat=True))
+        )
+        retire(self, request, jokes, "Retired after a report")
         Report.objects.filter(joke__in=jokes).update(closed=True)
 
     @admin.action(description="Dismiss: close, and keep the joke", permissions=["change"])
     def dismiss(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
-        report_action(self, request, reports, "Dismissed")
+        report_action(self, request, reports.filter(closed=False), "Dismissed")
         reports.update(closed=True)

@@ -6,9 +6,9 @@ import signal
 import sys
 import threading
 import warnings
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
+JOB_THREADS = 5  # one for each kind of job, and one to look for more
 OPEN_FILES = 10_240  # each connection takes one, and this is the most that macOS allows
 
 
@@ -40,20 +40,31 @@ def web(host: str, port: str, workers: str) -> None:
         ).serve()
 
 
-def celery(role: str) -> None:
+def celery(role: str, work: str = "") -> None:
+    """A worker does either jobs, side by side in threads, or shares of a training, one by one."""
     os.environ["CELERY_SKIP_CHECKS"] = "1"
+    from celery.beat import Service
     from celery.exceptions import SecurityWarning
-    from celery.signals import setup_logging
+    from celery.signals import setup_logging, worker_ready
 
-    from jester.celery import app
+    from jester.celery import JOBS_QUEUE, SHARES_QUEUE, app
 
     warnings.simplefilter("ignore", SecurityWarning)  # about root; it applies to the whole site
     setup_logging.connect(lambda **_: None, weak=False)  # Django's settings have done it
-    if not app.conf.result_backend:
-        Path(app.conf.broker_transport_options["data_folder_in"]).mkdir(parents=True, exist_ok=True)
     os.nice(5)  # visitors come first
-    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"] * (role == "worker")
-    app.start(["--quiet", role, *alone])
+    if role == "beat":
+        app.start(["--quiet", "beat"])
+        return
+    if not app.conf.result_backend:  # with no Redis, the broker is in this process's memory
+        beat = threading.Thread(target=Service(app).start, daemon=True)
+        worker_ready.connect(lambda **_: beat.start(), weak=False)
+    # Never a fork, which neither database connections nor OpenMP survive.
+    pools = {
+        "jobs": ["--queues", JOBS_QUEUE, "--pool", "threads", "--concurrency", str(JOB_THREADS)],
+        "shares": ["--queues", SHARES_QUEUE, "--pool", "solo", "--prefetch-multiplier", "1"],
+    }
+    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    app.start(["--quiet", "worker", *pools[work], *alone])
 
 
 def end_with_supervisor() -> None:
@@ -68,4 +79,4 @@ if __name__ == "__main__":
     if role == "web":
         web(*arguments)
     else:
-        celery(role)
+        celery(role, *arguments)

@@ -9,10 +9,11 @@ from django.template.response import TemplateResponse
 
 from jester.core import limits
 from jester.core.charts import chart
+from jester.core.models import Chore
 from jester.jokes.gauge_sets import active_gauge_set
 from jester.jokes.models import Joke, Report, Status
 from jester.operations import health
-from jester.ratings import figures
+from jester.operations.queues import QUEUES
 from jester.ratings.models import Rater, Standing
 from jester.serving.account_forms import LogInForm
 from jester.training import own_gauge
@@ -46,19 +47,19 @@ class JesterAdminSite(admin.AdminSite):
 
 
 def dashboard() -> dict[str, Any]:
-    activity = figures.read("activity")
+    activity = Chore.named("activity")
     days, answered = (
-        activity.data.get("days", []),
-        activity.data.get("gauge", {}).get("answered", []),
+        activity.result.get("days", []),
+        activity.result.get("gauge", {}).get("answered", []),
     )
     flagged = Rater.objects.filter(standing__in=[Standing.TOO_FAST, Standing.ONE_VALUE])
     return {
-        "totals": figures.read("tally").data,
+        "totals": Chore.named("tally").result,
         "jokes": Joke.objects.live().count(),
-        "activity": activity.data,
-        "as_of": activity.computed_at,
-        "raters_chart": chart(days, activity.data.get("raters", [])),
-        "ratings_chart": chart(days, activity.data.get("ratings", [])),
+        "activity": activity.result,
+        "as_of": activity.result_as_of,
+        "raters_chart": chart(days, activity.result.get("raters", [])),
+        "ratings_chart": chart(days, activity.result.get("ratings", [])),
         "funnel_chart": chart(range(1, len(answered) + 1), answered),
         "policy": Policy.load(),
         **_what_the_model_says(current(poll=True)),
@@ -68,7 +69,7 @@ def dashboard() -> dict[str, Any]:
         "suggestions": Joke.objects.filter(status=Status.SUGGESTED).count(),
         "reports": Report.objects.filter(closed=False).count(),
         "flagged": flagged.count(),
-        "queued_jobs": sum(kind.count_queued() for kind in health.JOBS),
+        "queued_jobs": sum(queue.kind.count_queued() for queue in QUEUES.values()),
     }
 
 

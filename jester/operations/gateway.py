@@ -4,8 +4,6 @@ Granian speaks HTTP, and calls this through its RSGI interface, on an event loop
 """
 
 import asyncio
-import io
-import sys
 from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -18,6 +16,7 @@ from granian.rsgi import RSGIProtocolClosed, RSGIReadError
 
 from jester.core.database import drop_dead_connection
 from jester.core.middleware import BODY_LIMIT, STAFF_BODY_LIMIT
+from jester.operations.environ import Environ, environ_of
 from jester.operations.threads import Threads
 from jester.wsgi import application as django
 
@@ -32,11 +31,9 @@ CUT_SHORT = b'{"detail": "The request did not all arrive, so nothing was done."}
 VISITORS, SLOW_WORK = Threads(5), Threads(3)
 SLOW_PATHS = ("/accounts/", "/admin/", "/welcome/", "/data/")
 
-Environ = dict[str, Any]
-
 
 async def application(scope: Any, protocol: Any) -> None:
-    environ = _environ(scope)
+    environ = environ_of(scope)
     threads = SLOW_WORK if environ["PATH_INFO"].startswith(SLOW_PATHS) else VISITORS
     try:
         await _receive(environ, protocol)
@@ -54,29 +51,6 @@ async def application(scope: Any, protocol: Any) -> None:
         await _send_stream(response, protocol.writer(status, headers), threads)
     else:
         protocol.write_bytes(status, headers, response.content)
-
-
-def _environ(scope: Any) -> Environ:
-    host, _, port = scope.server.rpartition(":")
-    environ = {
-        "REQUEST_METHOD": scope.method,
-        "PATH_INFO": scope.path.encode().decode("latin-1"),
-        "QUERY_STRING": scope.query_string,
-        "REMOTE_ADDR": scope.client.rpartition(":")[0].strip("[]"),
-        "SERVER_NAME": host,
-        "SERVER_PORT": port,
-        "wsgi.url_scheme": scope.scheme,
-        "wsgi.errors": sys.stderr,
-        "wsgi.input": io.BytesIO(),
-    }
-    for name, value in scope.headers.items():
-        if "_" in name:  # it would pass for its namesake with dashes, which a proxy vouches for
-            continue
-        key = name.upper().replace("-", "_")
-        key = key if key in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{key}"
-        joiner = "; " if key == "HTTP_COOKIE" else ","
-        environ[key] = f"{environ[key]}{joiner}{value}" if key in environ else value
-    return environ
 
 
 async def _receive(environ: Environ, protocol: Any) -> None:

@@ -6,27 +6,34 @@ from datetime import timedelta
 from django.conf import settings
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from jester.core.clock import time_since
 from jester.core.database import is_sqlite
 from jester.core.jobs import State
-from jester.core.models import Site
-from jester.training.models import GaugeStudy, Training
+from jester.core.middleware import Handler
+from jester.core.models import Chore, Site
+from jester.training.models import Training
 from jester.training.snapshot import current
-from jester.transfer.models import Import
 
-JOBS = [Training, GaugeStudy, Import]
 WORKER_SILENCE = timedelta(seconds=60)
 LOW_DISK = 50 * 2**20
 
 
+def answer_at_any_address(get_response: Handler) -> Handler:
+    """Load balancers and Prometheus ask by address, and these two pages make no use of the name."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path_info in ("/health/", "/metrics"):
+            request.META["HTTP_HOST"] = "localhost"
+        return get_response(request)
+
+    return middleware
+
+
 def worker_is_alive() -> bool:
-    seen, now = Site.load().worker_seen_at, timezone.now()
-    return bool(seen and now - seen < WORKER_SILENCE) or any(
-        kind.is_being_worked_on() for kind in JOBS
-    )
+    return time_since(Site.load().worker_seen_at) < WORKER_SILENCE
 
 
 def redis_answers() -> bool:
@@ -48,6 +55,7 @@ def checks() -> dict[str, bool]:
         "worker": worker_is_alive(),
         "training": finished.values_list("state", flat=True).first() != State.FAILED,
     }
+    results["chores"] = not Chore.objects.filter(state=State.FAILED).exists()
     if settings.MAIL_CONFIGURED:
         results["mail"] = not Site.load().mail_is_failing
     if settings.REDIS_URL:

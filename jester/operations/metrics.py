@@ -17,8 +17,9 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from jester.core.middleware import Handler
+from jester.core.models import Chore
 from jester.operations import health
-from jester.ratings import figures
+from jester.operations.queues import QUEUES
 from jester.training.snapshot import current
 
 REQUEST_SECONDS = Histogram(
@@ -48,10 +49,10 @@ class SiteCollector(Collector):
         for name, passes in health.checks().items():
             checks.add_metric([name], passes)
         queued = GaugeMetricFamily("jester_queued_jobs", "Jobs awaiting a worker", labels=["kind"])
-        for kind in health.JOBS:
-            queued.add_metric([kind.__name__], kind.count_queued())
+        for queue in QUEUES.values():
+            queued.add_metric([queue.kind.__name__], queue.kind.count_queued())
         yield from (checks, queued)
-        for name, count in figures.read("tally").data.items():
+        for name, count in Chore.named("tally").result.items():
             yield GaugeMetricFamily(f"jester_{name}", f"Stored {name}, as last tallied", count)
         if served := current().served:
             age = (timezone.now() - served.stored_at).total_seconds()

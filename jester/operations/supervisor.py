@@ -9,7 +9,10 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from jester.core.errors import UserError
+
 RESTART_PAUSE = 1.0
+STARTING_SECONDS = 15.0
 STOP_PATIENCE = 5.0
 
 logger = logging.getLogger(__name__)
@@ -19,7 +22,7 @@ class Child:
     """A process in a group of its own, which ends itself if its standard input closes."""
 
     def __init__(self, arguments: Sequence[str]) -> None:
-        self.arguments = arguments
+        self.arguments, self.has_run = arguments, False
         self.start()
 
     def start(self) -> None:
@@ -29,11 +32,19 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=sys.stderr,
             start_new_session=True,
-            env={"JESTER_LOG_LEVEL": "INFO", **os.environ},
+            env=os.environ | {"JESTER_LOG_LEVEL": os.environ.get("JESTER_LOG_LEVEL") or "INFO"},
         )
 
     def revive(self) -> None:
-        if self.process.poll() is not None and time.monotonic() - self.started_at > RESTART_PAUSE:
+        status = self.process.poll()
+        self.has_run |= time.monotonic() - self.started_at > STARTING_SECONDS
+        if (
+            status is not None and status > 0 and not self.has_run
+        ):  # a signal is no fault of its own
+            raise UserError(
+                f"The {self.arguments[0]} process could not start. It gave its reason above."
+            )
+        if status is not None and time.monotonic() - self.started_at > RESTART_PAUSE:
             details = {"role": self.arguments[0], "status": self.process.returncode}
             logger.warning("Restarting a process that died", extra=details)
             self.end(0)

@@ -29,7 +29,7 @@ def activity() -> dict[str, Any]:
         "errors": trusted.filter(predicted__isnull=False, baseline__isnull=False).aggregate(
             count=Count("value"), model=_error("predicted"), popularity=_error("baseline")
         ),
-        "gauge": gauge_funnel(),
+        "gauge": _gauge_funnel(since=days[0]),
     }
 
 
@@ -57,11 +57,13 @@ def _served(ratings: QuerySet[Rating]) -> dict[str, dict[str, float]]:
     }
 
 
-def gauge_funnel() -> dict[str, Any]:
+def _gauge_funnel(since: datetime) -> dict[str, Any]:
     """Of the raters who were given the active set, how many answered each of its jokes."""
     if not (gauge_set := active_gauge_set()):
         return {}
-    raters = Rater.objects.filter(gauge_set=gauge_set).exclude(standing__in=LEFT_OUT)
+    raters = Rater.objects.filter(gauge_set=gauge_set, created_at__gte=since).exclude(
+        standing__in=LEFT_OUT
+    )
     jokes = gauge_set.live_joke_ids()
     answers = Rating.objects.filter(rater__in=raters, joke__in=jokes)
     answered = dict(answers.values_list("joke").annotate(Count("reason")))

@@ -83,7 +83,9 @@ class RaterAdmin(admin.ModelAdmin[Rater]):
         return format_html("<table>{}</table>", cells)
 
     def _set(self, request: HttpRequest, raters: QuerySet[Rater], standing: Standing) -> None:
-        report_action(self, request, raters, f"Marked “{standing.label}”")
+        report_action(
+            self, request, raters.exclude(standing=standing), f"Marked “{standing.label}”"
+        )
         raters.update(standing=standing)
         Site.note_data_change()
 

@@ -6,8 +6,9 @@ from django.db import models
 from django.utils import timezone
 
 from jester.jokes.models import GaugeSet, Joke, Source
+from recommender.ratings import JESTER_SCALE
 
-SCALE = (-10.0, 10.0)
+SCALE = JESTER_SCALE
 STEPS = 100  # ratings are stored as whole hundredths
 CERTAIN = 10**9  # and probabilities as billionths
 
@@ -157,16 +158,3 @@ class Rating(models.Model):
 
     def __str__(self) -> str:
         return f"Rating of joke {self.joke_id}"
-
-
-class Figure(models.Model):
-    """A summary of many ratings, worked out in the background."""
-
-    name = models.CharField(max_length=50, primary_key=True)
-    data = models.JSONField(default=dict)
-    computed_at = models.DateTimeField(null=True)
-    seconds = models.FloatField(default=0)  # that it took
-    resting_until = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return self.name

@@ -13,6 +13,8 @@ from jester.ratings.screening import judge
 from recommender.arrays import Array
 from recommender.ratings import Ratings
 
+LOWEST = round(SCALE[0] * STEPS)
+
 RaterRange = tuple[int, int]  # the first and last id
 
 
@@ -64,7 +66,8 @@ def scan(span: RaterRange, until: int | None = None, in_order: bool = False) -> 
     packed, times, *numbers = read_integers(
         [
             # Rater, joke, reason and value in one number, which sorts by rater and then by joke.
-            "((CAST(rater_id - %s AS int8) << 31 | joke_id) << 3 | reason) << 11 | (value + 1000)",
+            f"((CAST(rater_id - %s AS int8) << 31 | joke_id) << 3 | reason) << 11 | "
+            f"(value - ({LOWEST}))",
             "COALESCE(rated_at, 0)",
             *(["COALESCE(number, 0)"] if in_order else []),
         ],
@@ -82,7 +85,7 @@ def scan(span: RaterRange, until: int | None = None, in_order: bool = False) -> 
     ratings = Ratings(
         starts=np.append(((packed >> 45) + first).searchsorted(rater_ids[by_id]), len(packed)),
         items=jokes,
-        values=((packed & 2047) - 1000) / STEPS,
+        values=((packed & 2047) + LOWEST) / STEPS,
         n_items=int(jokes.max(initial=0)) + 1,
         scale=SCALE,
         rater_ids=rater_ids[by_id],
@@ -109,8 +112,14 @@ def trusted_ratings(joke_ids: Array, limit: int | None = None) -> Ratings:
     return Ratings.stack(parts)
 
 
+def latest_rating_time() -> int:
+    times = Rating.objects.filter(rated_at__isnull=False).values_list("rated_at", flat=True)
+    return times.order_by("-rated_at").first() or 0
+
+
 def anything_new_since(moment: int) -> bool:
     return (
-        microseconds(Site.load().data_changed_at) > moment
+        moment > microseconds()  # the clock has been set back, so there is no telling
+        or microseconds(Site.load().data_changed_at) > moment
         or Rating.objects.filter(rated_at__gt=moment).exists()
     )

@@ -6,6 +6,7 @@ import numpy as np
 from django.db import connection
 
 from jester.core.database import writing
+from jester.core.models import Site
 from jester.jokes.models import Joke
 from jester.ratings.models import SCALE, Rater, Standing
 from jester.ratings.scan import Scan, scans
@@ -48,6 +49,7 @@ def _store_flags(part: Scan) -> None:
         ids = part.rater_ids[changed & (standings == standing)].tolist()
         with writing():
             undecided.filter(pk__in=ids).update(standing=standing)
+            Site.note_data_change()
 
 
 def _store_figures(ids: Array, sums: Array, squares: Array, histograms: Array) -> None:

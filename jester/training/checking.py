@@ -1,6 +1,9 @@
 """Checking a new model before it may serve."""
 
+import time
+import timeit
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +18,7 @@ from recommender.arrays import Array
 from recommender.evaluation.metrics import Errors, Estimate
 from recommender.evaluation.protocols import Task, hiding_a_fifth
 
+SLOWEST_RANKING = 0.015  # seconds; the default algorithm takes under a hundredth of that
 CLEARLY_WORSE = 0.03  # more error than the serving model, as a share, and beyond chance
 
 
@@ -28,7 +32,19 @@ def checked_bytes(bundle: Bundle) -> bytes:
                 [member.estimate(items, values), member.scores(items, values)]
             ).all():
                 raise UserError(f"{member.name} gave predictions that are not numbers.")
+        if (seconds := _seconds_to_rank(member)) > SLOWEST_RANKING:
+            raise UserError(
+                f"{member.name} is too slow to serve with these options: {1000 * seconds:.0f} ms "
+                f"to pick a joke, where the limit is {1000 * SLOWEST_RANKING:.0f}."
+            )
     return data
+
+
+def _seconds_to_rank(model: Algorithm) -> float:
+    """Processor time, and the least of a few tries, so that a busy machine is not blamed on it."""
+    items = np.arange(min(model.n_items_, 50))
+    rank = partial(model.scores, items, np.linspace(*SCALE, len(items)))
+    return min(timeit.repeat(rank, timer=time.thread_time, number=1, repeat=5))
 
 
 def score(

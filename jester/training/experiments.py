@@ -4,19 +4,21 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from django.db.models import F
+from django.utils import timezone
 
 from jester.core.database import writing
 from jester.core.errors import UserError
-from jester.ratings.models import LEFT_OUT, Reason, microseconds
+from jester.core.models import Site
+from jester.ratings.models import LEFT_OUT, SERVED, microseconds
 from jester.ratings.scan import rater_ranges, scan
 from jester.training import switching
-from jester.training.models import Experiment, Policy
-from jester.training.runs import request_training
+from jester.training.models import Ending, Experiment, Policy
+from jester.training.schedule import request_training
 from jester.training.snapshot import side_of
 from recommender.arrays import Array
 from recommender.evaluation.metrics import Estimate
-
-MIN_RATERS_PER_SIDE = 30
+from recommender.evaluation.sequential import MIN_PER_SIDE, difference_at_any_look
 
 
 def why_not_start() -> str:
@@ -37,20 +39,25 @@ def start(experiment: Experiment) -> None:
     experiment.incumbent = Policy.load().recipe_label[:500]
     experiment.save()
     request_training()
+    Site.note_data_change()
 
 
 @writing()
 def adopt_challenger(experiment: Experiment) -> None:
-    switching.end_experiment(experiment)
-    Policy.change(**experiment.recipe, pinned=False)
-    request_training(forced=True)
+    switching.end_experiment(experiment, Ending.ADOPTED)
+    Policy.change(**experiment.recipe, pinned=False, adopting=True)
+    request_training()
 
 
-def figure_name(experiment: Experiment) -> str:
-    return f"comparison {experiment.pk}"
+def measure_all() -> None:
+    """Those that are running, or that have ended since they were last measured."""
+    for experiment in Experiment.objects.exclude(running=False, measured_at__gte=F("ended_at")):
+        began, results = timezone.now(), _measure(experiment)
+        with writing():
+            Experiment.objects.filter(pk=experiment.pk).update(results=results, measured_at=began)
 
 
-def measure(experiment: Experiment) -> dict[str, Any]:
+def _measure(experiment: Experiment) -> dict[str, Any]:
     """Both sides' outcomes. Raters are the sample, since one rater's ratings go together."""
     sides, enjoyment, jokes_rated = _outcomes(experiment)
     results = {
@@ -58,21 +65,26 @@ def measure(experiment: Experiment) -> dict[str, Any]:
         "jokes_rated": _compare(jokes_rated, sides),
     }
     difference = results["enjoyment"]["difference"]
-    enough = min(results["enjoyment"]["raters"]) >= MIN_RATERS_PER_SIDE
-    clear = enough and Estimate(**difference).excludes_zero
+    clear = difference is not None and Estimate(**difference).excludes_zero
     winner = ("challenger" if difference["value"] > 0 else "incumbent") if clear else None
-    return {**results, "enough": enough, "winner": winner}
+    return {
+        **results,
+        "enough": min(results["enjoyment"]["raters"]) >= MIN_PER_SIDE,
+        "winner": winner,
+    }
 
 
 def _outcomes(experiment: Experiment) -> Array:
-    """Three rows: each rater's side, mean rating of recommended jokes, and number of ratings."""
+    """Three rows: each rater's side, mean rating of the jokes served, and number of ratings."""
     columns = [np.zeros((3, 0))]
     if experiment.first_rater is not None:
         for span in rater_ranges(experiment.first_rater - 1, experiment.last_rater):
-            part = scan(span, until=microseconds(experiment.ended_at))
+            part = scan(
+                span, until=microseconds(experiment.ended_at) if experiment.ended_at else None
+            )
             visitors = part.ratings.where(part.times > 0).counts > 0  # as opposed to imported
-            recommended = part.ratings.where(part.reasons == Reason.RECOMMENDED)
-            enjoyment = recommended.rater_means(recommended.values, np.nan)
+            served = part.ratings.where(np.isin(part.reasons, SERVED))
+            enjoyment = served.rater_means(served.values, np.nan)
             outcomes = np.array([side_of(part.rater_ids), enjoyment, part.ratings.counts])
             columns.append(outcomes[:, visitors & ~np.isin(part.standings(), LEFT_OUT)])
     return np.hstack(columns)
@@ -86,5 +98,5 @@ def _compare(outcomes: Array, sides: Array) -> dict[str, Any]:
         "sides": [
             asdict(Estimate.of(side)) if len(side) else None for side in (incumbent, challenger)
         ],
-        "difference": asdict(Estimate.of_difference(challenger, incumbent)) if both else None,
+        "difference": asdict(difference_at_any_look(challenger, incumbent)) if both else None,
     }

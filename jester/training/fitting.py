@@ -1,7 +1,4 @@
-"""The steps of a training, shared by one process and by a chord of many.
-
-plan → copy each share of raters → draft → for each round: summarise each share, learn → conclude
-"""
+"""What a training reads, and how its algorithms learn from that."""
 
 import operator
 from collections.abc import Hashable, Iterator
@@ -10,11 +7,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from jester.core.database import writing
 from jester.core.errors import UserError
-from jester.core.jobs import Progress
 from jester.jokes.catalogue import Catalogue
 from jester.ratings.models import STEPS, Rater, microseconds
-from jester.ratings.scan import no_ratings, rater_ranges, scan
+from jester.ratings.scan import latest_rating_time, no_ratings, rater_ranges, scan
 from jester.training.bundle import Bundle
 from jester.training.models import DEFAULT_ALGORITHM, Experiment, Policy, Training
 from recommender import Algorithm, Popularity, Ratings, create, storage
@@ -74,7 +71,8 @@ def make_plan(training: Training) -> Plan:
         training,
         **policy.recipe,
         experiment=Experiment.current(),
-        cutoff=microseconds(),
+        # Ratings can seem to be from the future, if the clock has been set back.
+        cutoff=max(microseconds(), latest_rating_time()),
         last_rater=Rater.objects.last_id(),
     )
     catalogue = Catalogue.load()
@@ -96,16 +94,15 @@ def make_plan(training: Training) -> Plan:
 def _record(training: Training, **fields: Any) -> None:
     for name, value in fields.items():
         setattr(training, name, value)
-    training.save(update_fields=list(fields))
+    with writing():
+        training.save(update_fields=list(fields))
 
 
-def copy_ratings(
-    training: Training, plan: Plan, share: slice, scratch: Scratch, report: Progress
-) -> Census:
+def copy_ratings(training: Training, plan: Plan, share: slice, scratch: Scratch) -> Census:
     """Read these ranges from the database once. Every round then sees the same ratings."""
     census = Census(0, 0, np.zeros(len(plan.gauges), dtype=int), no_ratings(plan.joke_ids))
     for done, (first, last) in enumerate(plan.ranges[share]):
-        report("Reading ratings", 0.7 * done / len(plan.ranges[share]))
+        training.report("Reading ratings", 0.5 * done / len(plan.ranges[share]))
         ratings = scan((first, last), training.cutoff).trusted(plan.joke_ids)
         values = np.rint(ratings.values * STEPS).astype(np.int16)
         compact = replace(ratings, items=ratings.items.astype(np.int16), values=values)
@@ -132,7 +129,10 @@ def make_draft(training: Training, plan: Plan, census: Census) -> Bundle:
 
     def build(algorithm: str, options: dict[str, Any]) -> Any:
         gauge = plan.gauges[choice] or None
-        return create(algorithm, options, gauge=gauge, self_selected=False, **plan.features)
+        try:
+            return create(algorithm, options, gauge=gauge, self_selected=False, **plan.features)
+        except ValueError as error:
+            raise UserError(str(error)) from None
 
     draft = Bundle(
         build(**training.recipe),

@@ -44,6 +44,12 @@ class Recipe(models.Model):
         return f"{self.algorithm} ({options})" if options else self.algorithm
 
 
+class Ending(models.TextChoices):
+    ADOPTED = "adopted", "The challenger was adopted"
+    ENDED = "ended", "Staff kept the algorithm that was serving"
+    ROLLBACK = "rollback", "Staff served a model that had no challenger"
+
+
 class Experiment(Recipe):
     """New raters split between the site's algorithm and this one, the challenger."""
 
@@ -52,6 +58,11 @@ class Experiment(Recipe):
     first_rater = models.IntegerField(null=True, editable=False)
     last_rater = models.IntegerField(null=True, editable=False)
     running = models.BooleanField(default=True, editable=False)
+    ending = models.CharField(
+        "how it ended", max_length=10, choices=Ending, blank=True, editable=False
+    )
+    results = models.JSONField(default=dict, editable=False)
+    measured_at = models.DateTimeField(null=True, editable=False)
     created_at = models.DateTimeField("started", default=timezone.now, editable=False)
     ended_at = models.DateTimeField("ended", null=True, editable=False)
 
@@ -72,8 +83,6 @@ class Experiment(Recipe):
 
 
 class Training(Recipe, Job):
-    # Serve it even if it predicts worse: it won a live comparison, which is better evidence.
-    forced = models.BooleanField(default=False)
     experiment = models.ForeignKey(Experiment, null=True, on_delete=models.SET_NULL)
     gauge_set = models.ForeignKey(GaugeSet, null=True, on_delete=models.SET_NULL)
 
@@ -87,12 +96,16 @@ class Training(Recipe, Job):
 
     scores = models.JSONField(default=dict)
     switched_at = models.DateTimeField(null=True)
+    served_anyway = models.BooleanField(default=False)  # by staff, over the objection in `message`
 
     class Meta(Job.Meta):
         pass
 
     def __str__(self) -> str:
         return f"Training {self.pk}"
+
+    def clean_up(self) -> None:
+        ScratchBlock.objects.filter(training=self).delete()
 
 
 class StoredModel(models.Model):
@@ -106,7 +119,7 @@ class StoredModel(models.Model):
         return f"Model of training {self.pk}"
 
 
-class Part(models.Model):
+class ScratchBlock(models.Model):
     """Scratch data that the workers sharing a training pass to one another."""
 
     training = models.ForeignKey(Training, on_delete=models.CASCADE, db_index=False)
@@ -114,7 +127,9 @@ class Part(models.Model):
     data = models.BinaryField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["training", "key"], name="one_part_per_key")]
+        constraints = [
+            models.UniqueConstraint(fields=["training", "key"], name="one_block_per_key")
+        ]
 
     def __str__(self) -> str:
         return self.key
@@ -136,6 +151,8 @@ class Policy(Recipe, Singleton):
     )
     serving = models.ForeignKey(Training, null=True, editable=False, on_delete=models.SET_NULL)
     pinned = models.BooleanField(default=False, editable=False)
+    # The algorithm won a live comparison, and no model of it has been switched in yet.
+    adopting = models.BooleanField(default=False, editable=False)
 
     class Meta:
         verbose_name = verbose_name_plural = "recommender settings"

@@ -7,13 +7,12 @@ from django.utils import timezone
 
 from jester.core.database import writing
 from jester.core.errors import UserError
-from jester.core.jobs import State
 from jester.core.models import Site
 from jester.ratings.models import Rater
 from jester.ratings.personal_data import MODELS_FORGET_IN_DAYS
 from jester.training.bundle import Bundle
 from jester.training.checking import checked_bytes, score
-from jester.training.models import Experiment, Part, Policy, StoredModel, Training
+from jester.training.models import Ending, Experiment, Policy, StoredModel, Training
 from jester.training.own_gauge import review_gauge_set
 from recommender import Ratings
 
@@ -47,7 +46,7 @@ def _objection(training: Training, policy: Policy, scores: dict[str, float]) -> 
         return f"Not switched in: staff rolled back to training {policy.serving_id}."
     if training.recipe != policy.recipe or training.experiment != Experiment.current():
         return "Not switched in: the settings changed while it ran."
-    if scores.get("clearly_worse") and not training.forced:
+    if scores.get("clearly_worse") and not policy.adopting:  # a live comparison is better evidence
         return (
             f"Not switched in: on raters that neither had seen, its error is "
             f"{scores['change']:.0%} higher than that of the model then serving."
@@ -57,30 +56,44 @@ def _objection(training: Training, policy: Policy, scores: dict[str, float]) -> 
 
 def _switch_in(training: Training, pinned: bool = False) -> None:
     training.switched_at = timezone.now()
-    training.save(update_fields=["switched_at"])
-    Policy.change(serving=training, pinned=pinned)
+    training.save(update_fields=["switched_at", "served_anyway"])
+    policy = Policy.load()
+    adopting = policy.adopting and training.recipe != policy.recipe and not pinned
+    Policy.change(serving=training, pinned=pinned, adopting=adopting)
     if experiment := Experiment.current():
         if training.experiment != experiment:
-            end_experiment(experiment)  # this model has no challenger to serve its other side
+            end_experiment(experiment, Ending.ROLLBACK)
         elif experiment.first_rater is None:
             experiment.first_rater = Rater.objects.last_id() + 1
             experiment.save()
     Site.announce_change()
 
 
-def end_experiment(experiment: Experiment) -> None:
+@writing()
+def end_experiment(experiment: Experiment, ending: Ending) -> None:
     ended = {"running": False, "ended_at": timezone.now(), "last_rater": Rater.objects.last_id()}
-    Experiment.objects.filter(pk=experiment.pk, running=True).update(**ended)
+    if not Experiment.objects.filter(pk=experiment.pk, running=True).update(**ended, ending=ending):
+        raise UserError("This comparison had ended already.")
     Site.announce_change()
 
 
 @writing()
 def serve(training: Training) -> None:
-    """Serve this model at staff's word. Any but the newest is a rollback, which stays."""
-    Policy.locked()
+    """Serve this model at staff's word. One older than that serving is a rollback, which stays."""
+    serving_id = Policy.locked().serving_id
+    if training.pk == serving_id:
+        raise UserError("This model is serving already.")
     if not Bundle.load(training.pk):
         raise UserError("This training's model has been pruned, or is damaged.")
-    _switch_in(training, pinned=StoredModel.objects.filter(pk__gt=training.pk).exists())
+    training.served_anyway = bool(training.message)
+    _switch_in(training, pinned=training.pk < (serving_id or 0))
+
+
+@writing()
+def release_rollback() -> None:
+    if not Policy.locked().pinned:
+        raise UserError("No rollback is in force.")
+    Policy.change(pinned=False)
 
 
 def must_be_forgotten() -> QuerySet[Training]:
@@ -91,6 +104,7 @@ def must_be_forgotten() -> QuerySet[Training]:
     return stored.filter(started_at__lt=min(erased_at, timezone.now() - FORGETTING_AGE))
 
 
+@writing()
 def prune() -> None:
     forgotten = must_be_forgotten().exclude(pk=Policy.load().serving_id or 0)
     StoredModel.objects.filter(training__in=forgotten).delete()
@@ -102,6 +116,5 @@ def prune() -> None:
         *dict(recent.values_list("switched_at__date", "pk")).values(),
     ]
     StoredModel.objects.exclude(pk__in=kept).delete()
-    Part.objects.exclude(training__state=State.RUNNING).delete()
     old = list(Training.objects.order_by("-pk").values_list("pk", flat=True)[KEPT_TRAININGS:])
     Training.objects.filter(pk__in=old).exclude(pk__in=kept).delete()

@@ -13,8 +13,8 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path
 
 from jester.core.errors import UserError
-from jester.core.jobs import State
-from jester.core.staff import PageAdmin, Pressed, admin_url, button
+from jester.core.jobs import AFRESH, PENDING, State
+from jester.core.staff import ButtonResult, PageAdmin, admin_url, button
 from jester.jokes.models import Source
 from jester.transfer import exporting
 from jester.transfer.models import Import
@@ -109,6 +109,9 @@ class ImportAdmin(PageAdmin[Import]):
         self.log_addition(request, job, "Uploaded.")
         return redirect(admin_url(job))
 
+    def shown_state(self, job: Import) -> object:
+        return job.action, job.holds, job.options
+
     def page_context(self, request: HttpRequest, item: Import) -> dict[str, Any]:
         scale = " ".join(f"{end:g}" for end in item.options.get("scale") or [])
         return {
@@ -117,12 +120,12 @@ class ImportAdmin(PageAdmin[Import]):
         }
 
     @button(IMPORT)
-    def preview(self, request: HttpRequest, job: Import) -> Pressed:
+    def preview(self, request: HttpRequest, job: Import) -> ButtonResult:
         _requeue(job, Import.Action.PREVIEW, OptionsForm(request.POST).options())
         return "Reading the file again."
 
     @button(IMPORT)
-    def store(self, request: HttpRequest, job: Import) -> Pressed:
+    def store(self, request: HttpRequest, job: Import) -> ButtonResult:
         _requeue(job, Import.Action.STORE, job.options)
         return "Started the import."
 
@@ -131,8 +134,7 @@ def _requeue(job: Import, action: Import.Action, options: dict[str, Any]) -> Non
     idle = Import.objects.filter(
         pk=job.pk, upload__isnull=False, state__in=[State.DONE, State.FAILED]
     )
-    fresh = {"state": State.QUEUED, "finished_at": None, "progress": 0, "step": "", "message": ""}
-    if not idle.update(action=action, options=options, sample=[], **fresh):
+    if not idle.update(action=action, options=options, sample=[], **AFRESH):
         raise UserError("This file is being worked on, or is no longer kept. Upload it again.")
 
 
@@ -151,8 +153,10 @@ class SourceAdmin(PageAdmin[Source]):
         return False
 
     @button("jokes.delete_source")
-    def undo(self, request: HttpRequest, source: Source) -> Pressed:
+    def undo(self, request: HttpRequest, source: Source) -> ButtonResult:
         holds = Import.Holds.JOKES if source.kind == Source.Kind.JOKES else Import.Holds.RATINGS
+        if Import.objects.filter(undoes=source, state__in=PENDING).exists():
+            raise UserError("This import is being undone already.")
         job = Import.objects.create(
             name=source.name, holds=holds, action=Import.Action.UNDO, undoes=source
         )

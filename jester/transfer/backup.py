@@ -19,12 +19,12 @@ from jester.core.jobs import Progress
 from jester.core.models import Submission
 from jester.ratings.models import Answer, Rating
 from jester.ratings.scan import rater_ranges
-from jester.training.models import Part
+from jester.training.models import ScratchBlock
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 BATCH_ROWS = 20_000
-SCRATCH = [Part, Submission]
+SCRATCH = [ScratchBlock, Submission]
 # These go last, so that a restore can check their keys as it goes. Loading the answers replays
 # them onto the ratings, which leaves those as they were.
 INTEGER_TABLES: list[type[models.Model]] = [Rating, Answer]

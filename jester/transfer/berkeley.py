@@ -3,6 +3,7 @@
 import hashlib
 import http.client
 import urllib.request
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -19,7 +20,12 @@ from jester.transfer.joke_import import JokeImport
 from jester.transfer.models import Import
 from jester.transfer.options import Options
 
-URL = "https://eigentaste.berkeley.edu/dataset/archive/"
+SOURCES = [
+    "https://eigentaste.berkeley.edu/dataset/archive/",
+    # The lab's own repository.
+    "https://raw.githubusercontent.com/BerkeleyAutomation/jester/"
+    "621774e31b02d75e585e8500fa33c2882f87f48f/jester-data/",
+]
 TEXTS = "jester_dataset_1_joke_texts.zip"
 SHA256 = {
     TEXTS: "874a97180ac49a1d815ab6829fd9411021cdd25a92557dc39af46a26d5d1a9da",
@@ -38,26 +44,40 @@ UC Berkeley offers the Jester data for research use, with this credit:
 The jokes date from 1999, and some are crude or offensive."""
 
 
-def download(folder: Path, url: str, report: Progress) -> Path:
+def download(folder: Path, sources: Sequence[str], report: Progress) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
-    for done, (name, expected) in enumerate(SHA256.items()):
-        if (folder / name).exists():
-            continue
-        report(f"Downloading {name}", done / len(SHA256))
-        try:
-            with urllib.request.urlopen(f"{url.rstrip('/')}/{name}", timeout=20) as response:
-                data = response.read(MAX_DOWNLOAD)
-            if hashlib.sha256(data).hexdigest() != expected:
-                raise ValueError("its SHA-256 is not the published one")
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            raise UserError(
-                f"Could not download {name}: {error}.\nFetch these by hand from {URL}\n  "
-                + "\n  ".join(SHA256)
-                + "\nthen give their folder: import_jester DIR, or --jester DIR."
-            ) from None
-        with new_file(folder / name) as file:
-            file.write(data)
+    remaining = list(sources)
+    for done, name in enumerate(SHA256):
+        if not (folder / name).exists():
+            report(f"Downloading {name}", done / len(SHA256))
+            data = _fetch(name, remaining)
+            with new_file(folder / name) as file:
+                file.write(data)
     return folder
+
+
+def _fetch(name: str, sources: list[str]) -> bytes:
+    """From the first source that has it. One that fails goes to the back of the list."""
+    faults = []
+    for source in list(sources):
+        try:
+            with urllib.request.urlopen(f"{source.rstrip('/')}/{name}", timeout=20) as response:
+                data: bytes = response.read(MAX_DOWNLOAD)
+            if hashlib.sha256(data).hexdigest() != SHA256[name]:
+                raise ValueError("its SHA-256 is not the published one")
+            return data
+        except (OSError, ValueError, http.client.HTTPException) as error:
+            faults.append(f"  {source}: {error}")
+            sources.append(sources.pop(0))
+    lines = [
+        f"Could not download {name}:",
+        *faults,
+        "Fetch these by hand:",
+        *(f"  {each}" for each in SHA256),
+    ]
+    raise UserError(
+        "\n".join([*lines, "then give their folder: import_jester DIR, or --jester DIR."])
+    )
 
 
 def ratings_files(folder: Path) -> list[Path]:
@@ -78,7 +98,9 @@ def _import_jokes(path: Path) -> Source:
     if source := Source.objects.filter(crude=True).first():
         return source
     if not path.is_file():
-        raise UserError(f"{path.parent} does not hold {TEXTS}. It is published at {URL}")
+        raise UserError(
+            f"{path.parent} does not hold {TEXTS}. Leave the folder out to download it."
+        )
     with open_path(path) as file, writing():
         source = JokeImport(file.name, read_jokes(file, Options())[0]).store()
         source.crude = True

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt
 
+from recommender import storage
 from recommender.algorithm import Stage, algorithm
 from recommender.arrays import Array
 from recommender.eigentaste import pairs, variational
@@ -60,8 +61,8 @@ class AdaptiveEigentaste(Eigentaste):
     topics: list[int] | None = None
     lengths: list[NonNegativeInt] | None = None
     self_selected: bool = True
-    max_rank: PositiveInt = 60
-    pseudo_ratings: NonNegativeFloat = 1000
+    max_rank: Annotated[int, Field(ge=1, le=200)] = 60
+    pseudo_ratings: Annotated[float, Field(ge=0, le=1e9)] = 1000
 
     @staticmethod
     def from_format_1(parts: dict[str, Any]) -> None:
@@ -206,8 +207,8 @@ class AdaptiveEigentaste(Eigentaste):
             widths[axis] = (0, len(ids))
             return np.pad(array, widths)
 
-        grown = replace(self, topics=features.topics, lengths=features.lengths)
-        vars(grown).update({name: part for name, part in vars(self).items() if name[-1] == "_"})
+        grown = storage.copied(self)
+        grown.topics, grown.lengths = features
         grown.n_items_ += len(ids)
         grown.item_ids_ = None if self.item_ids_ is None else np.append(self.item_ids_, ids)
         grown.totals_ = Totals(widened(self.totals_.sums), widened(self.totals_.counts))

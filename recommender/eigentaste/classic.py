@@ -13,6 +13,8 @@ from recommender.gauged import Gauged
 from recommender.ratings import Ratings
 from recommender.totals import Totals
 
+MAX_CELLS = 1000
+
 
 @algorithm
 class Eigentaste(Gauged):
@@ -24,7 +26,13 @@ class Eigentaste(Gauged):
     components: Annotated[int, Field(ge=1, le=5)] = 2
     clustering: Literal["rectangles", "kmeans"] = "rectangles"
     levels: Annotated[int, Field(ge=1, le=6)] = 4
-    clusters: Annotated[int, Field(ge=1, le=1000)] = 40
+    clusters: Annotated[int, Field(ge=1, le=MAX_CELLS)] = 40
+
+    def __post_init__(self) -> None:
+        corners = 2**self.components
+        n_rectangles = corners + (self.levels - 1) * corners * (corners - 1)
+        if self.clustering == "rectangles" and n_rectangles > MAX_CELLS:
+            raise ValueError(f"components and levels give {n_rectangles} cells, over {MAX_CELLS}")
 
     def stages(self) -> list[Stage]:
         return [

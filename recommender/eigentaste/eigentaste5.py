@@ -1,5 +1,7 @@
+from typing import Annotated
+
 import numpy as np
-from pydantic import PositiveInt
+from pydantic import Field
 
 from recommender.algorithm import algorithm
 from recommender.arrays import Array, k_means
@@ -15,8 +17,8 @@ class Eigentaste5(Eigentaste):
     cell's mean for that cluster. Predictions are Eigentaste's: only the order differs.
     """
 
-    item_clusters: PositiveInt = 15
-    window: PositiveInt = 5
+    item_clusters: Annotated[int, Field(ge=1, le=200)] = 15
+    window: Annotated[int, Field(ge=1, le=100)] = 5
 
     def _learn_tables(self, totals: Totals) -> None:
         super()._learn_tables(totals)

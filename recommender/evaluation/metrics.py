@@ -32,17 +32,6 @@ class Estimate:
         margin = float(stdtrit(count - 1, 0.975) * per_rater.std(ddof=1) / np.sqrt(count))
         return cls(mean, mean - margin, mean + margin)
 
-    @classmethod
-    def of_difference(cls, first: Array, second: Array) -> Estimate:
-        """The first group's mean less the second's, for separate raters (Welch)."""
-        from scipy.stats import ttest_ind
-
-        difference = float(first.mean() - second.mean())
-        if min(len(first), len(second)) < 2 or np.ptp(first) == 0 or np.ptp(second) == 0:
-            return cls(difference, None, None)
-        low, high = ttest_ind(first, second, equal_var=False).confidence_interval()
-        return cls(difference, float(low), float(high))
-
     @property
     def margin(self) -> float | None:
         return None if self.high is None else self.high - self.value

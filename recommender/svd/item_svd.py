@@ -1,5 +1,7 @@
+from typing import Annotated
+
 import numpy as np
-from pydantic import PositiveInt
+from pydantic import Field
 
 from recommender.algorithm import algorithm
 from recommender.arrays import Array, divide, largest
@@ -16,18 +18,19 @@ class ItemSVD(SVD):
     over the `neighbors` items nearest by cosine between columns of √ΣVᵀ, the item itself included.
     """
 
-    neighbors: PositiveInt = 3
+    neighbors: Annotated[int, Field(ge=1, le=100)] = 3
 
     def _use(self, factors: Factors) -> None:
         super()._use(factors)
         directions = self._directions()
-        nearest = []
+        nearest, rows = [], []
         for item, direction in enumerate(directions):
             similarities = directions @ direction
             similarities[item] = np.inf  # first, even among ties
             nearest.append(largest(similarities, self.neighbors))
+            rows.append(similarities[nearest[-1]])
         self.nearest_ = np.array(nearest)
-        weights = np.einsum("ik,ilk->il", directions, directions[self.nearest_])
+        weights = np.array(rows)
         weights[:, 0] = 1
         self.weights_ = weights / abs(weights).sum(axis=1, keepdims=True)
 

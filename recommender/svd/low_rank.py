@@ -1,10 +1,10 @@
 """Choosing the rank."""
 
 from abc import abstractmethod
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
-from pydantic import PositiveInt
+from pydantic import Field
 
 from recommender.algorithm import Algorithm, Stage, algorithm
 from recommender.arrays import Array
@@ -29,7 +29,7 @@ class LowRank(Algorithm):
 
     streams: ClassVar[bool] = False
 
-    rank: PositiveInt | Literal["validation", "90%"] = "validation"
+    rank: Annotated[int, Field(ge=1, le=300)] | Literal["validation", "90%"] = "validation"
 
     def stages(self) -> list[Stage]:
         return [Stage(lambda ratings: ratings, self._learn)]

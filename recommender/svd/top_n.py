@@ -1,5 +1,7 @@
+from typing import Annotated
+
 import numpy as np
-from pydantic import PositiveInt
+from pydantic import Field
 
 from recommender.algorithm import algorithm
 from recommender.arrays import Array, divide, largest
@@ -20,8 +22,8 @@ class SVDNeighbors(LowRank):
     the scale. Predictions are the neighbours' mean ratings.
     """
 
-    neighbors: PositiveInt = 80
-    liked_from: float | None = None
+    neighbors: Annotated[int, Field(ge=1, le=2000)] = 80
+    liked_from: Annotated[float, Field(ge=-1e9, le=1e9)] | None = None
     reduce: bool = True
 
     def _liked(self, values: Array) -> Array:

@@ -7,11 +7,11 @@ from jester.core.database import NULL, insert_integers, is_sqlite, read_integers
 from jester.ratings.models import Rater
 
 
-def test_sqlite_is_safe_against_power_cuts_and_the_wal_reset_bug(db):
+def test_commits_survive_a_power_cut(db):
     with connection.cursor() as cursor:
         if is_sqlite():
-            assert connection.Database.sqlite_version_info >= (3, 51, 3)
-            assert cursor.execute("PRAGMA synchronous").fetchone() == (2,)
+            assert cursor.execute("PRAGMA synchronous").fetchone() == (3,)
+            assert cursor.execute("PRAGMA fullfsync").fetchone() == (1,)
             for table in ("ratings_rating", "ratings_answer"):
                 cursor.execute("SELECT sql FROM sqlite_master WHERE name = %s", [table])
                 assert cursor.fetchone()[0].endswith("WITHOUT ROWID")

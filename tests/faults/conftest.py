@@ -26,7 +26,7 @@ def request_training(site):
 
 
 def trainings(site):
-    query = 'Training.objects.order_by("pk").values("state", "message", "n_ratings")'
+    query = 'Training.objects.order_by("pk").values("state", "attempts", "message", "n_ratings")'
     return json.loads(site.python(f"import json; print(json.dumps(list({query})))"))
 
 
@@ -36,10 +36,10 @@ def wait_for_model(site, at_least):
 
 def kill_worker_in_mid_training(site):
     """Ask for a training, and kill the worker the moment that it has begun."""
-    [worker] = site.processes("worker")
+    workers = [worker.pid for worker in site.processes("worker")]
     site.python(f"""
 import os, signal
 training = Training.objects.create()
 while not Training.objects.get(pk=training.pk).cutoff: pass
-os.kill({worker.pid}, signal.SIGKILL)
+for pid in {workers}: os.kill(pid, signal.SIGKILL)
 """)

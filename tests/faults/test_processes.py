@@ -9,6 +9,7 @@ import pytest
 from tests.faults.conftest import (
     SIMULATE,
     kill_worker_in_mid_training,
+    request_training,
     trainings,
     wait_for_model,
 )
@@ -41,7 +42,7 @@ def test_the_children_do_not_outlive_a_killed_supervisor(site):
     wait_for(
         lambda: all(not each.is_running() or each.status() == "zombie" for each in children), 5
     )
-    assert len(children) >= 5
+    assert len(children) >= 4
 
 
 def test_killing_the_worker_in_mid_training(site):
@@ -50,8 +51,8 @@ def test_killing_the_worker_in_mid_training(site):
     with Load(site.start().port) as load:
         kill_worker_in_mid_training(site)
         assert site.status()["model"]["training"] == 1
-        wait_for_model(site, 3)
-    assert "killed" in trainings(site)[1]["message"]
+        wait_for_model(site, 2)
+    assert [training["attempts"] for training in trainings(site)] == [1, 2]
     assert load.failures == load.lost() == []
 
 
@@ -78,7 +79,7 @@ def test_a_full_disk_gives_a_clear_error_and_never_a_false_success(site):
         load.wait_for_more()
     assert all(error.errno == 503 and "full" in error.strerror["detail"] for error in load.failures)
     assert load.lost() == []
-    wait_for(lambda: site.health()["status"] == "ok")
+    wait_for_model(site, request_training(site))
 
 
 def test_one_rater_from_two_clients_at_once(site):

@@ -1,9 +1,16 @@
 """PostgreSQL, Redis and several workers, under rating load."""
 
+import shutil
+
+import psutil
+import psycopg
 import pytest
 
+from tests.conftest import require
 from tests.faults.conftest import request_training, trainings, wait_for_model
 from tests.harness.api import Load
+from tests.harness.processes import RunningSite
+from tests.harness.services import pgbouncer, tls_redis
 from tests.harness.waiting import wait_for
 
 pytestmark = pytest.mark.slow
@@ -15,17 +22,17 @@ from jester.training.bundle import Bundle
 from jester.training.runs import train_now
 
 by_chord = Training.objects.get(pk=1)
-fitting.microseconds = lambda: by_chord.cutoff
+fitting.microseconds = fitting.latest_rating_time = lambda: by_chord.cutoff
 models = [Bundle.load(pk).model for pk in (1, train_now().pk)]
 items, values = np.arange(0, 60, 2), np.linspace(-9, 9, 30)
 print(abs(models[0].estimate(items, values) - models[1].estimate(items, values)).max())
 """
 DELIVER_EVERYTHING_TWICE = """
-from jester.training import fan_out
+from jester.training import fan_out, fitting
 training = Training()
 training.start()
-fan_out.train_everywhere(training)
-fan_out._send_round(training.pk, fan_out.COPYING, 2)
+fan_out.train_everywhere(training, fitting.make_plan(training))
+fan_out.send_round(training.pk, 1, 2, fan_out.COPYING)
 """
 CHANGE_THINGS_IN_MID_TRAINING = """
 from jester.ratings.personal_data import erase
@@ -89,3 +96,62 @@ def test_postgresql_crashing_and_coming_back(production, postgres):
         wait_for_model(production, request_training(production))
     assert [error for error in load.failures if error.errno != 503] == []
     assert load.lost() == []
+
+
+def test_a_chord_goes_on_while_the_same_worker_is_held_up_in_an_import(production, postgres):
+    production.start()
+    with psycopg.connect(postgres.url) as blocker:
+        blocker.execute("LOCK TABLE jokes_topic IN SHARE MODE")
+        production.python(
+            'Import.objects.create(name="j.csv", holds="jokes", upload=b"text,topic\\nA,B")'
+        )
+        wait_for_model(production, request_training(production))
+        assert (
+            production.python("print(Import.objects.get().state, ScratchBlock.objects.count())")
+            == "running 0"
+        )
+    assert trainings(production)[0]["attempts"] == 1
+
+
+def test_dropped_connections_cost_no_request_and_a_frozen_database_is_soon_reported(
+    production, postgres
+):
+    with Load(production.start("--only", "web").port, visitors=12) as load:
+        load.wait_for_more(100)
+    with psycopg.connect(postgres.url) as admin:
+        admin.execute(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
+            "WHERE pid != pg_backend_pid() AND datname = 'postgres'"
+        )
+    assert all(production.health()["checks"]["database"] for _ in range(20))
+
+    server = psutil.Process(int((postgres.folder / "postmaster.pid").read_text().split()[0]))
+    frozen = [server, *server.children()]
+    try:
+        for process in frozen:
+            process.suspend()
+        assert production.health()["status"] == "down"
+    finally:
+        for process in frozen:
+            process.resume()
+    assert production.health()["checks"]["database"]
+
+
+def test_behind_pgbouncer_in_transaction_mode_with_redis_over_tls(tmp_path, postgres):
+    require(shutil.which("pgbouncer"), "PgBouncer")
+    with (
+        pgbouncer(postgres) as database_url,
+        tls_redis(tmp_path) as redis_url,
+        RunningSite(
+            tmp_path,
+            DATABASE_URL=database_url,
+            REDIS_URL=redis_url,
+            SSL_CERT_FILE=str(tmp_path / "ca.pem"),
+        ) as site,
+    ):
+        with Load(site.start().port, visitors=12) as load:
+            load.wait_for_more(400)
+            wait_for_model(site, request_training(site))
+            site.run("backup", "backup")
+        assert load.failures == load.lost() == []
+        assert site.health()["checks"]["redis"]

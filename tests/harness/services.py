@@ -6,11 +6,13 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import psycopg
 import redis
+import trustme
 
 from tests.harness.waiting import free_port, wait_for
 
@@ -91,3 +93,59 @@ class Redis:
 
     def __exit__(self, *_):
         self.stop()
+
+
+@contextmanager
+def _listening(command, port, **options):
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, **options) as process:
+        try:
+            wait_for(
+                lambda: any(
+                    each.laddr.port == port
+                    for each in psutil.Process(process.pid).net_connections()
+                )
+            )
+            yield
+        finally:
+            process.kill()
+
+
+@contextmanager
+def pgbouncer(postgres):
+    """The address of a pooler in transaction mode, with fewer connections than a site opens."""
+    port, settings = free_port(), postgres.folder / "pgbouncer.ini"
+    settings.write_text(f"""
+[databases]
+postgres = host=127.0.0.1 port={postgres.port} user=jester
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = 4
+""")
+    with _listening(["pgbouncer", "--quiet", settings], port, user=postgres.user):
+        yield f"postgres://jester@127.0.0.1:{port}/postgres"
+
+
+@contextmanager
+def tls_redis(folder):
+    """Its certificate is signed by the ca.pem that this leaves in the folder."""
+    authority, port, identity = trustme.CA(), free_port(), folder / "redis.pem"
+    authority.cert_pem.write_to_path(folder / "ca.pem")
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(identity)
+    command = [
+        Redis.program(),
+        "--port",
+        0,
+        "--bind",
+        "127.0.0.1",
+        "--save",
+        "",
+        "--tls-port",
+        port,
+    ]
+    command += ["--tls-cert-file", identity, "--tls-key-file", identity, "--tls-auth-clients", "no"]
+    with _listening(command, port):
+        yield f"rediss://127.0.0.1:{port}/0"

@@ -57,3 +57,37 @@ def test_a_curator_adds_and_edits_a_joke(jokes, curator, client):
     joke = Joke.objects.get(text="One\nTwo")
     curator.post(f"/admin/jokes/joke/{joke.pk}/change/", {"text": "Three", "status": "live"})
     assert "Three" in client.get(f"/jokes/{joke.pk}/").text
+
+
+def test_a_form_opened_earlier_cannot_undo_newer_work(jokes, curator):
+    page = f"/admin/jokes/joke/{jokes[9].pk}/change/"
+    form = {"text": "Edited", "status": "live", "version": curator.get(page).context["version"]}
+    act(curator, "joke", "retire", [jokes[9]])
+    reply = curator.post(page, form)
+    assert "has changed since you opened" in reply.text
+    assert "Edited" in reply.text
+    assert Joke.objects.get(pk=jokes[9].pk).status == Status.RETIRED
+    assert "dealt with already" in act(curator, "joke", "retire", [jokes[9]]).text
+    assert LogEntry.objects.count() == 1
+    assert "View on site" not in curator.get(page).text
+
+
+def test_suggestions_and_reports_are_settled_on_their_own_pages(jokes, curator):
+    suggestion = Joke.objects.create(text="A quip", status=Status.SUGGESTED)
+    report = Report.objects.create(joke=jokes[9])
+    page = f"/admin/jokes/suggestion/{suggestion.pk}/change/"
+    assert 'value="approve"' in curator.get(page).text
+    curator.post(page, {"text": "A better quip", "do": "approve"})
+    curator.post(f"/admin/jokes/report/{report.pk}/change/", {"do": "uphold"})
+    assert Joke.objects.get(text="A better quip").status == Status.LIVE
+    assert Joke.objects.get(pk=jokes[9].pk).status == Status.RETIRED
+
+
+def test_search_by_id_and_warnings_of_twins_and_an_emptied_gauge(jokes, curator):
+    assert (
+        jokes[76] in curator.get(f"/admin/jokes/joke/?q={jokes[76].pk}").context["cl"].result_list
+    )
+    twin = {"text": jokes[0].text, "status": "live"}
+    assert "much the same as" in curator.post("/admin/jokes/joke/add/", twin, follow=True).text
+    gauge = Joke.objects.filter(pk__in=active_gauge_set().joke_ids())
+    assert "newcomers get no warm-up" in act(curator, "joke", "retire", gauge).text

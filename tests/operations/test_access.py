@@ -9,11 +9,10 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from jester.jokes.models import Joke, Report, Status
-from jester.operations import tasks
 from jester.ratings.models import FriendLink
 from jester.training.models import Experiment, Policy
 from jester.transfer.models import Import
-from tests.factories import rater_with
+from tests.factories import rater_with, run_jobs
 
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>|\(\?P<(\w+)>.*?\)")
 NOT_FOR_CURATORS = re.compile(r"/admin/auth/|export/ratings|^/metrics|/rater/\d+/delete")
@@ -35,7 +34,7 @@ def urls(trained, jokes):
     Experiment.objects.create()
     Import.objects.create(name="file.csv", state="done")
     Policy.load()
-    tasks.tend()
+    run_jobs()
 
     def filled(route):
         def value(match):

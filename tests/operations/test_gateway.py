@@ -3,11 +3,13 @@
 import json
 import resource
 import socket
-from contextlib import ExitStack
-from http.client import HTTPConnection, HTTPResponse
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection, HTTPResponse, IncompleteRead
+from types import SimpleNamespace
 
 import pytest
 
+from jester.operations.environ import environ_of
 from tests.harness.api import ApiVisitor
 
 
@@ -64,3 +66,40 @@ def test_only_whole_requests_are_acted_on_and_stalled_ones_hold_nobody_up(site):
 def test_a_request_that_stalls_is_given_up_on(site):
     visitor = ApiVisitor.at(site.start("--only", "web").port)
     assert status_on(begin(site, visitor, "Content-Length: 30", '{"joke": 1')) == 408
+
+
+BREAK_EXPORTS = """
+from django.db import connection
+from django.test import Client
+browser = Client()
+admin = User.objects.create_superuser("ada")
+browser.force_login(admin, "django.contrib.auth.backends.ModelBackend")
+connection.cursor().execute("ALTER TABLE ratings_rater RENAME TO gone")
+print(browser.cookies["jester_session"].value)
+"""
+
+
+def test_an_export_that_fails_half_way_looks_broken(site):
+    site.start("--only", "web")
+    headers = {"Cookie": f"jester_session={site.python(BREAK_EXPORTS)}"}
+    with (
+        closing(HTTPConnection("127.0.0.1", site.port)) as link,
+        pytest.raises((IncompleteRead, ConnectionError)),
+    ):
+        link.request("GET", "/admin/transfer/import/export/ratings.csv", headers=headers)
+        link.getresponse().read()
+
+
+def test_a_header_with_underscores_cannot_pass_for_the_proxys():
+    headers = {"x-forwarded-for": "198.51.100.7", "x_forwarded_for": "192.0.2.9"}
+    scope = SimpleNamespace(
+        server="[::1]:80",
+        client="[::1]:9",
+        method="GET",
+        path="/",
+        query_string="",
+        scheme="http",
+        headers=headers,
+    )
+    environ = environ_of(scope)
+    assert (environ["HTTP_X_FORWARDED_FOR"], environ["REMOTE_ADDR"]) == ("198.51.100.7", "::1")

@@ -146,3 +146,17 @@ def test_never_makes_a_big_sparse_matrix_dense(name):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 0.6 * 40_000 * 700 * 8
+
+
+@pytest.mark.parametrize("name", algorithms())
+def test_every_number_that_can_be_set_has_a_bound(name):
+    for option in algorithms()[name].option_names():
+        with pytest.raises(ValueError, match=option):
+            create(name, {option: 10**12})
+
+
+def test_a_model_stored_with_options_beyond_todays_bounds_still_loads(people, tmp_path):
+    model = create("Eigentaste5", {}, gauge=GAUGE).fit(people[0])
+    model.window = 5000
+    model.save(tmp_path / "model")
+    assert Algorithm.load(tmp_path / "model").window == 5000

@@ -17,8 +17,8 @@ from tests.releases.contents import GAUGE, contents, newcomers, training_ratings
 FILL = """
 from django.db import connection
 from jester.jokes import gauge_sets
-from jester.operations import tasks
 from jester.transfer.starter import simulate_raters
+from tests.factories import run_jobs
 simulate_raters(110, 0.1, lambda *_: None)
 User.objects.create_user("curator", is_staff=True).groups.set(Group.objects.all())
 Joke.objects.filter(pk=100).set_status("retired")
@@ -26,7 +26,7 @@ Joke.objects.create(text="Two lines,\\nand a café 😀", status="suggested")
 Report.objects.create(joke_id=3, note="Heard it")
 FriendLink.objects.create(rater_id=1, slug="friend")
 gauge_sets.create_draft("Draft", [3, 1, 2])
-tasks.tend()
+run_jobs()
 """
 COMPACT = "from django.db import connection; connection.cursor().execute(\"VACUUM INTO 'copy'\")"
 

@@ -2,18 +2,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from django.contrib.admin.models import LogEntry
 
 from jester.jokes.models import Source
-from jester.ratings import figures
 from jester.ratings.batches import store_raters
 from jester.ratings.models import Action, Rater, Standing
 from jester.ratings.visitors import create_rater, new_token
 from jester.serving import answering, choosing
-from jester.training import experiments, switching, tasks
+from jester.training import experiments
 from jester.training.models import Experiment, Policy
 from jester.training.runs import train_now
 from jester.training.snapshot import current
 from recommender.simulation import Population
+from tests.factories import run_jobs
 
 
 @pytest.fixture
@@ -29,9 +30,9 @@ def population(transactional_db, jokes):
 
 def compare_with(challenger, population, curator):
     curator.post("/admin/training/experiment/add/", {"algorithm": challenger})
-    tasks.tend()
+    run_jobs()
     now = current()
-    for tastes in population.rate(120).dense():
+    for tastes in population.rate(300).dense():
         visitor = create_rater(now.catalogue.active_gauge_set_id, new_token())
         offer = choosing.standing_offer(now, visitor)
         for _ in range(15):
@@ -42,7 +43,7 @@ def compare_with(challenger, population, curator):
     experiment = Experiment.objects.get()
     # Simulated visitors are faster than any reader, so staff must vouch for them.
     Rater.objects.filter(source=None).update(standing=Standing.TRUSTED)
-    figures.recompute(experiments.figure_name(experiment), lambda: experiments.measure(experiment))
+    experiments.measure_all()
     return f"/admin/training/experiment/{experiment.pk}/change/"
 
 
@@ -50,25 +51,29 @@ def test_the_better_algorithm_wins_and_is_adopted(population, curator):
     page = compare_with("AdaptiveEigentaste", population, curator)
     results = curator.get(page).context["results"]
     assert results["winner"] == "challenger"
-    assert all(55 <= count <= 65 for count in results["jokes_rated"]["raters"])
+    assert all(145 <= count <= 155 for count in results["jokes_rated"]["raters"])
     assert results["jokes_rated"]["sides"][0]["value"] == 15
     curator.post(page, {"do": "adopt"})
-    tasks.tend()
+    logged = LogEntry.objects.count()
+    stale = curator.post(page, {"do": "end"}, follow=True).text
+    assert "had ended already" in stale
+    assert "The challenger was adopted" in stale
+    assert LogEntry.objects.count() == logged
+    run_jobs()
     assert current().bundle.model.name == "AdaptiveEigentaste"
     assert current().first_compared_rater is None
 
 
 def test_two_equal_sides_have_no_winner(population, curator):
     page = compare_with("Popularity", population, curator)
-    difference = curator.get(page).context["results"]["enjoyment"]["difference"]
-    assert abs(difference["value"]) < 1.5 * (difference["high"] - difference["value"])
+    assert "Both sides are the same algorithm" in curator.get(page).text
     assert "no clear winner" in curator.post(page, {"do": "adopt"}, follow=True).text
 
 
 def test_only_new_raters_are_split_and_a_rollback_ends_it(population, curator):
     before = Policy.load().serving
     curator.post("/admin/training/experiment/add/", {"algorithm": "SVD"})
-    tasks.tend()
+    run_jobs()
     now = current()
     first = now.first_compared_rater
     assert {now.model_for(n).algorithm.name for n in range(first - 50, first)} == {"Popularity"}
@@ -76,5 +81,7 @@ def test_only_new_raters_are_split_and_a_rollback_ends_it(population, curator):
     assert (
         "End it first" in curator.post("/admin/training/experiment/add/", {"algorithm": "SVD"}).text
     )
-    switching.serve(before)
+    page = f"/admin/training/training/{before.pk}/change/"
+    assert "ends the live comparison" in curator.get(page).text
+    assert "That ended the comparison" in curator.post(page, {"do": "serve"}, follow=True).text
     assert Experiment.current() is None

@@ -8,8 +8,7 @@ from jester.core.staff import admin_url
 from jester.jokes import gauge_sets
 from jester.jokes.models import Joke
 from jester.ratings.tally import tally
-from jester.training import tasks
-from tests.factories import command
+from tests.factories import command, run_jobs, simulate
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -20,7 +19,7 @@ def test_building_and_ordering_a_draft_is_logged(jokes, curator):
     for do, joke in [("add", a), ("add", b), ("add", c), ("add", c), ("move_up", c), ("remove", a)]:
         curator.post(admin_url(draft), {"do": do, "joke": joke})
     assert draft.joke_ids() == [c, b]
-    assert LogEntry.objects.count() == 6
+    assert LogEntry.objects.count() == 5
 
 
 def test_it_shows_correlations_and_warns_of_near_duplicates(trained, jokes, curator):
@@ -42,17 +41,39 @@ def test_a_suggestion_honours_pins_and_exclusions(trained, jokes, curator):
     draft = gauge_sets.create_draft("Draft", [pinned])
     for fields in [("pin", pinned), *(("exclude_joke", joke) for joke in usual), ("suggest", 0)]:
         curator.post(admin_url(draft), {"do": fields[0], "joke": fields[1], "size": 4, "lean": 50})
-    tasks.tend()
+    run_jobs()
     curator.post(admin_url(draft), {"do": "use_suggestion"})
     assert (len(draft.joke_ids()), draft.joke_ids()[0]) == (4, pinned)
     assert set(draft.joke_ids()).isdisjoint(usual)
+
+
+def test_a_suggestion_and_a_back_test_lapse_when_what_they_rested_on_changes(jokes, curator):
+    simulate(200, density=1)
+    draft = gauge_sets.create_draft("Draft", [joke.pk for joke in jokes[:3]])
+    for fields in ({"do": "suggest", "size": 3, "lean": 50}, {"do": "back_test"}):
+        curator.post(admin_url(draft), fields)
+    run_jobs("studies")
+    page = curator.get(admin_url(draft))
+    assert "held-out raters.</p>" in page.text
+
+    curator.post(
+        admin_url(draft), {"do": "exclude_joke", "joke": page.context["suggested_jokes"][0].pk}
+    )
+    gauge_sets.activate(gauge_sets.create_draft("Other", [joke.pk for joke in jokes[5:8]]))
+    stale = curator.post(
+        admin_url(draft), {"do": "activate", "version": page.context["version"]}, follow=True
+    )
+    assert "has changed since you opened" in stale.text
+    assert stale.context["back_test"] is None
+    curator.post(admin_url(draft), {"do": "use_suggestion"})
+    assert draft.joke_ids() == [joke.pk for joke in jokes[:3]]
 
 
 def test_a_back_test_on_thin_data_says_so(jokes, curator):
     page = admin_url(gauge_sets.create_draft("Draft", [joke.pk for joke in jokes[:3]]))
     curator.post(page, {"do": "back_test"})
     assert "Waiting for a worker" in curator.get(page).text
-    tasks.tend()
+    run_jobs()
     assert "too thin to tell" in curator.get(page).text
 
 

@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import numpy as np
@@ -5,20 +6,20 @@ import pytest
 from django.utils import timezone
 
 from jester.core.errors import UserError
-from jester.core.jobs import LAPSED, State
+from jester.core.jobs import State
 from jester.jokes import gauge_sets
 from jester.jokes.models import Joke, Status
 from jester.ratings.models import Rater, Rating
 from jester.ratings.personal_data import erase
 from jester.ratings.scan import trusted_ratings
-from jester.training import fitting, runs, switching, tasks
+from jester.training import fitting, schedule, switching
 from jester.training.bundle import Bundle
 from jester.training.models import Policy, StoredModel, Training
 from jester.training.runs import train_now
 from jester.training.snapshot import SNAPSHOT, current
-from recommender import AdaptiveEigentaste, algorithms
+from recommender import AdaptiveEigentaste, Popularity, algorithms
 from recommender.eigentaste.adaptive import taste_model
-from tests.factories import command, rater_with, simulate
+from tests.factories import command, rater_with, run_jobs, simulate
 from tests.harness.api import ApiVisitor
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -65,7 +66,7 @@ def test_any_algorithm_can_serve(visitor, curator, client, algorithm):
     curator.post(
         f"/admin/training/policy/{Policy.load().pk}/change/", form | {"explore_percent": 0}
     )
-    tasks.tend()
+    run_jobs()
     assert current().bundle.model.name == algorithm
     assert current().bundle.model.seed == 2
     visitor.finish_gauge()
@@ -95,31 +96,17 @@ def test_a_failed_run_leaves_the_old_model_and_says_why(trained, monkeypatch):
     assert "not numbers" in failed.message
 
 
-def test_one_run_at_a_time_and_a_killed_one_is_redone(trained):
-    killed = Training()
-    killed.start()
-    runs.request_training()
-    assert Training.claim_next() is None
-    Training.objects.filter(pk=killed.pk).update(lease_until=timezone.now())
-    tasks.tend()
-    assert Training.objects.get(pk=killed.pk).message == LAPSED
-    assert serving() == killed.pk + 1
-    with pytest.raises(UserError):  # it was only slow, but it has lost its turn
-        runs.train_here(killed)
-    assert serving() == killed.pk + 1
-
-
 def test_it_retrains_on_schedule_only_when_there_is_something_new(trained, jokes):
     age(hours=1)
-    assert not runs.training_is_due()
+    assert not schedule.training_is_due()
     Rating.objects.filter(rater=rater_with({jokes[0].pk: 1})).update(rated_at=trained.cutoff + 1)
-    assert runs.training_is_due()
+    assert schedule.training_is_due()
     age(minutes=1)
-    assert not runs.training_is_due()
+    assert not schedule.training_is_due()
     simulate(5)
-    assert runs.training_is_due()
+    assert schedule.training_is_due()
     Policy.change(retrain_minutes=0)
-    assert not runs.training_is_due()
+    assert not schedule.training_is_due()
 
 
 def test_a_clearly_worse_model_is_held_back_until_staff_insist(trained, curator):
@@ -128,8 +115,42 @@ def test_a_clearly_worse_model_is_held_back_until_staff_insist(trained, curator)
     page = f"/admin/training/training/{worse.pk}/change/"
     assert serving() == trained.pk
     assert "higher than that of the model then serving" in curator.get(page).text
-    curator.post(page, {"do": "serve"})
+    settings = "/admin/training/policy/1/change/"
+    assert "The settings name Popularity, which is not serving" in curator.get(settings).text
+    train_now()  # so that it is no longer the newest
+    assert "Staff served it anyway" in curator.post(page, {"do": "serve"}, follow=True).text
     assert (serving(), Policy.load().pinned) == (worse.pk, False)
+    assert "served anyway by staff" in curator.get(settings).text
+    assert train_now().pk == serving()
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "options"),
+    [
+        ("Eigentaste5", {"window": 5_000_000}),
+        ("ItemSVD", {"neighbors": 10_000}),
+        ("Eigentaste", {"components": 5}),
+    ],
+)
+def test_ruinous_options_are_refused(curator, algorithm, options):
+    form = {
+        "algorithm": algorithm,
+        "options": json.dumps(options),
+        "retrain_minutes": 5,
+        "explore_percent": 0,
+    }
+    page = curator.post(f"/admin/training/policy/{Policy.load().pk}/change/", form)
+    assert next(iter(options)) in page.context["adminform"].errors["options"][0]
+
+
+def test_a_model_that_is_too_slow_is_not_switched_in(trained, monkeypatch):
+    Policy.change(algorithm="Popularity")
+    monkeypatch.setattr(
+        Popularity, "scores", lambda model, *_: model.means_ + 0 * sum(range(5_000_000))
+    )
+    with pytest.raises(UserError, match="too slow"):
+        train_now()
+    assert serving() == trained.pk
 
 
 def test_a_rollback_stays_and_survives_pruning_until_released(trained):
@@ -139,8 +160,9 @@ def test_a_rollback_stays_and_survives_pruning_until_released(trained):
         assert "rolled back" in train_now().message
     assert serving() == trained.pk
     assert StoredModel.objects.count() <= switching.KEPT_MODELS + 2
-    released = runs.release_rollback()
-    tasks.tend()
+    switching.release_rollback()
+    released = schedule.request_training()
+    run_jobs()
     assert serving() == released.pk
 
 
@@ -151,7 +173,7 @@ def test_with_a_corrupt_model_the_last_good_one_serves_and_it_retrains(trained, 
     assert serving() == trained.pk
     assert client.get("/health/").json()["checks"]["model"] is False
     age(minutes=1)
-    tasks.tend()
+    run_jobs()
     assert serving() == damaged.pk + 1
 
 
@@ -162,10 +184,10 @@ def test_models_forget_a_deleted_rater_within_a_week_despite_a_rollback_and_no_s
     switching.serve(first)
     erase(gone)
     age(days=6)
-    tasks.tend()
+    run_jobs()
     assert gone in Bundle.load(serving()).model.ratings_.rater_ids
     age(days=6.9)
-    tasks.tend()
+    run_jobs()
     assert [stored.pk for stored in StoredModel.objects.all()] == [serving()]
     assert gone not in Bundle.load(serving()).model.ratings_.rater_ids
 
@@ -210,7 +232,7 @@ def test_an_svd_model_takes_in_new_raters_and_jokes_between_trainings(jokes):
     for n in range(30):
         ratings = {jokes[0].pk: n % 9, jokes[1].pk: -2, new.pk: n % 5}
         rater = rater_with(ratings, seconds_apart=0, created_at=timezone.now() - timedelta(hours=1))
-    tasks.tend()
+    run_jobs()
     model = Bundle.load(serving()).model
     assert serving() == training.pk
     assert model.item_ids_[-1] == new.pk

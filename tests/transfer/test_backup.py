@@ -6,9 +6,8 @@ from django.apps import apps
 
 from jester.core.errors import UserError
 from jester.jokes.models import Joke
-from jester.operations import tasks
 from jester.training.snapshot import current
-from tests.factories import command
+from tests.factories import command, run_jobs
 from tests.harness.api import ApiVisitor, Load
 from tests.harness.processes import RunningSite
 from tests.transfer.conftest import zipped
@@ -31,7 +30,7 @@ def backup(trained, visitor, curator, tmp_path):
     visitor.rate(4, joke=visitor.rate(5)["id"])
     visitor.rate(6)
     visitor.call("POST", "undo")
-    tasks.tend()
+    run_jobs()
     command("backup", tmp_path / "backup")
     return tmp_path / "backup"
 

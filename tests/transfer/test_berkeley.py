@@ -63,6 +63,12 @@ def test_a_failed_download_says_how_to_get_the_files(mirror, tmp_path, fault):
     assert not (tmp_path / "data/downloads" / RATINGS).exists()
 
 
+def test_a_second_source_stands_in_for_the_first(mirror, monkeypatch):
+    monkeypatch.setattr(berkeley, "SOURCES", [f"{mirror}/nowhere", mirror])
+    command("import_jester")
+    assert Rating.objects.count() == 19
+
+
 def test_a_folder_without_the_files_is_named(tmp_path):
     with pytest.raises(UserError, match="does not hold"):
         command("import_jester", tmp_path)

@@ -3,9 +3,9 @@ import pytest
 from jester.core.errors import TooLargeError, UserError
 from jester.jokes.models import Joke, Source
 from jester.ratings.models import Rater, Rating
-from jester.transfer import importing, tables, tasks
+from jester.transfer import importing, tables
 from jester.transfer.models import Import
-from tests.factories import command, ratings_by_text
+from tests.factories import command, ratings_by_text, run_jobs
 from tests.transfer.conftest import workbook, zipped
 
 pytestmark = pytest.mark.usefixtures("abc")
@@ -149,7 +149,7 @@ def test_an_import_that_dies_shows_nothing_and_is_cleared_away(save, monkeypatch
         command("import_ratings", save("clean.csv", CLEAN))
     assert (Rating.objects.count(), ratings_by_text()) == (3, [])
     assert '"ratings": 0' in command("status", "--json")
-    tasks.tend()
+    run_jobs()
     assert not Rating.objects.exists()
 
 
@@ -164,10 +164,10 @@ def test_staff_preview_import_and_undo(save, curator):
 
     def press(url, **fields):
         curator.post(url, fields)
-        tasks.tend()
+        run_jobs()
         return curator.get(page).text
 
-    tasks.tend()
+    run_jobs()
     assert "unknown jokes: 1 (row 5)" in curator.get(page).text
     assert "3 ratings by 2 raters" in press(page, do="preview", skip_bad_rows="on")
     assert not Rater.objects.exists()

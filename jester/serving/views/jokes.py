@@ -51,7 +51,7 @@ def detail(request: HttpRequest, visitor: Visitor, joke_id: int) -> HttpResponse
         "feedback": stored_feedback(current(), visitor, request.GET.get("done", "")),
         "bar": BAR,
         "yours": visitor.ratings.get(joke_id),
-        "histogram": histogram(joke.histogram),
+        "histogram": histogram(joke.histogram, BAR.low, BAR.high),
         "similar": _similar(current(), joke_id),
     }
     return render(request, "visitor/joke.html", context)

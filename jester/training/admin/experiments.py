@@ -1,15 +1,16 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.http import HttpRequest
 
 from jester.core.errors import UserError
-from jester.core.staff import PageAdmin, Pressed, button
-from jester.ratings import figures
+from jester.core.staff import ButtonResult, PageAdmin, button
 from jester.training import experiments, switching
 from jester.training.admin.recipe_form import RecipeForm
-from jester.training.models import Experiment
+from jester.training.models import Ending, Experiment, Policy
+from recommender import create
+from recommender.evaluation.sequential import MIN_PER_SIDE
 
 
 class ExperimentForm(RecipeForm):
@@ -31,26 +32,28 @@ class ExperimentAdmin(PageAdmin[Experiment]):
             },
         )
     ]
-    list_display = ["__str__", "running", "created_at", "ended_at"]
+    list_display = ["__str__", "running", "ending", "created_at", "ended_at"]
 
     def has_delete_permission(self, request: HttpRequest, obj: Experiment | None = None) -> bool:
         return False
 
     def save_model(self, request: HttpRequest, obj: Experiment, form: Any, change: bool) -> None:
         experiments.start(obj)
+        ours, theirs = (create(each.algorithm, each.options) for each in (Policy.load(), obj))
+        if (ours.name, ours.options) == (theirs.name, theirs.options):
+            messages.warning(
+                request, "Both sides are the same algorithm, so neither can truly win."
+            )
+
+    def shown_state(self, experiment: Experiment) -> object:
+        return experiment.running, experiment.results.get("winner")
 
     def page_context(self, request: HttpRequest, item: Experiment) -> dict[str, Any]:
-        figure = figures.read(experiments.figure_name(item))
-        return {
-            "results": figure.data,
-            "as_of": figure.computed_at,
-            "needed": experiments.MIN_RATERS_PER_SIDE,
-        }
+        return {"results": item.results, "needed": MIN_PER_SIDE}
 
     @button("training.change_experiment")
-    def adopt(self, request: HttpRequest, experiment: Experiment) -> Pressed:
-        winner = figures.read(experiments.figure_name(experiment)).data.get("winner")
-        if not (winner and experiment.running):
+    def adopt(self, request: HttpRequest, experiment: Experiment) -> ButtonResult:
+        if not (winner := experiment.results.get("winner")):
             raise UserError("There is no clear winner to adopt.")
         if winner == "incumbent":
             return self.end(request, experiment)
@@ -58,6 +61,6 @@ class ExperimentAdmin(PageAdmin[Experiment]):
         return f"Adopted {experiment.recipe_label}. Everyone gets it once it is trained."
 
     @button("training.change_experiment")
-    def end(self, request: HttpRequest, experiment: Experiment) -> Pressed:
-        switching.end_experiment(experiment)
+    def end(self, request: HttpRequest, experiment: Experiment) -> ButtonResult:
+        switching.end_experiment(experiment, Ending.ENDED)
         return f"Ended the comparison. Everyone gets {experiment.incumbent}."

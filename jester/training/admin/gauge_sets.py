@@ -8,11 +8,11 @@ from django.shortcuts import redirect
 
 from jester.core.charts import chart
 from jester.core.errors import UserError
-from jester.core.staff import PageAdmin, Pressed, admin_url, button
+from jester.core.models import Chore
+from jester.core.staff import ButtonResult, PageAdmin, admin_url, button
 from jester.jokes import gauge_sets
 from jester.jokes.models import MAX_GAUGE_SIZE, GaugeSet, Joke
 from jester.jokes.text import tidy
-from jester.ratings import figures
 from jester.training import own_gauge
 from jester.training.fitting import NEW_GAUGE_RATERS
 from jester.training.models import GaugeStudy, Policy
@@ -50,12 +50,20 @@ class GaugeSetAdmin(PageAdmin[GaugeSet]):
     def response_add(self, request: HttpRequest, obj: GaugeSet, *_: Any, **__: Any) -> HttpResponse:
         return redirect(admin_url(obj))
 
+    def shown_state(self, gauge_set: GaugeSet) -> object:
+        active, suggestion = (
+            gauge_sets.active_gauge_set(),
+            _latest(gauge_set, GaugeStudy.Kind.SUGGEST),
+        )
+        own = gauge_set.name, gauge_set.joke_ids(), gauge_set.pinned, gauge_set.excluded
+        return own, active and active.pk, suggestion and suggestion.pk
+
     def page_context(self, request: HttpRequest, item: GaugeSet) -> dict[str, Any]:
         jokes, words = _in_order(item.joke_ids()), request.GET.get("q", "")
         others = Joke.objects.live().exclude(pk__in=[*item.joke_ids(), *item.excluded])
         snapshot = current(poll=True)
         catalogue = snapshot.catalogue
-        heat, funnel = heat_map(snapshot, jokes), figures.read("activity").data.get("gauge", {})
+        heat, funnel = heat_map(snapshot, jokes), Chore.named("activity").result.get("gauge", {})
         serving = Policy.load().serving
         return {
             "editable": not item.used and self.has_change_permission(request),
@@ -79,80 +87,85 @@ class GaugeSetAdmin(PageAdmin[GaugeSet]):
         }
 
     @button(CHANGE)
-    def add(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
+    def add(self, request: HttpRequest, draft: GaugeSet) -> ButtonResult:
         joke_id = _joke_id(request)
+        if joke_id in draft.joke_ids() or not Joke.objects.live().filter(pk=joke_id).exists():
+            raise UserError(f"Joke {joke_id} is in the set already, or is not live.")
         gauge_sets.set_jokes(draft, [*draft.joke_ids(), joke_id])
         return f"Added joke {joke_id}."
 
     @button(CHANGE)
-    def remove(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
-        joke_id = _joke_id(request)
+    def remove(self, request: HttpRequest, draft: GaugeSet) -> ButtonResult:
+        joke_id = _member_id(request, draft)
         gauge_sets.set_jokes(draft, [each for each in draft.joke_ids() if each != joke_id])
         return f"Removed joke {joke_id}."
 
     @button(CHANGE)
-    def move_up(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
-        return _move(draft, _joke_id(request), -1)
+    def move_up(self, request: HttpRequest, draft: GaugeSet) -> ButtonResult:
+        return _move(draft, _member_id(request, draft), -1)
 
     @button(CHANGE)
-    def move_down(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
-        return _move(draft, _joke_id(request), 1)
+    def move_down(self, request: HttpRequest, draft: GaugeSet) -> ButtonResult:
+        return _move(draft, _member_id(request, draft), 1)
 
     @button(CHANGE)
-    def pin(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
+    def pin(self, request: HttpRequest, draft: GaugeSet) -> ButtonResult:
         return _toggle(draft, "pinned", _joke_id(request))
 
     @button(CHANGE)
-    def exclude_joke(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
+    def exclude_joke(self, request: HttpRequest, draft: GaugeSet) -> ButtonResult:
         return _toggle(draft, "excluded", _joke_id(request))
 
     @button(CHANGE)
-    def suggest(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
-        pinned = [joke for joke in draft.live_joke_ids() if joke in draft.pinned]
-        excluded = [joke.pk for joke in _in_order(draft.excluded) if joke.pk not in pinned]
-        wish: dict[str, Any] = {
+    def suggest(self, request: HttpRequest, draft: GaugeSet) -> ButtonResult:
+        wish = {
             "size": _number(request, "size"),
-            "pinned": pinned,
-            "excluded": excluded,
+            "lean": _number(request, "lean") / 100,
+            **_marks(draft),
         }
-        wish["lean"] = _number(request, "lean") / 100
         draft.studies.create(kind=GaugeStudy.Kind.SUGGEST, request=wish)
         return "Asked for a suggestion."
 
     @button(CHANGE)
-    def use_suggestion(self, request: HttpRequest, draft: GaugeSet) -> Pressed:
+    def use_suggestion(self, request: HttpRequest, draft: GaugeSet) -> ButtonResult:
         study = _latest(draft, GaugeStudy.Kind.SUGGEST)
         if not (study and study.result):
             raise UserError("There is no suggestion yet.")
+        if not _still_fits(study.result["jokes"], draft):
+            raise UserError(
+                "Jokes have been pinned, excluded or retired since. Press Suggest again."
+            )
         gauge_sets.set_jokes(draft, study.result["jokes"])
         return "Took the suggested jokes."
 
     @button(CHANGE)
-    def back_test(self, request: HttpRequest, gauge_set: GaugeSet) -> Pressed:
+    def back_test(self, request: HttpRequest, gauge_set: GaugeSet) -> ButtonResult:
         jokes = gauge_set.live_joke_ids()
         gauge_set.studies.create(kind=GaugeStudy.Kind.BACK_TEST, request={"jokes": jokes})
         return "Asked for a back-test."
 
     @button("jokes.add_gaugeset")
-    def draft_better(self, request: HttpRequest, gauge_set: GaugeSet) -> Pressed:
+    def draft_better(self, request: HttpRequest, gauge_set: GaugeSet) -> ButtonResult:
         if not (jokes := own_gauge.better_gauge(current(poll=True))):
             raise UserError("The site no longer knows of a clearly better set.")
         draft = gauge_sets.create_draft("Proposed by the site", jokes)
         return "Made a draft of the proposed set. Activate it if you like it.", draft
 
     @button("jokes.add_gaugeset")
-    def copy(self, request: HttpRequest, gauge_set: GaugeSet) -> Pressed:
+    def copy(self, request: HttpRequest, gauge_set: GaugeSet) -> ButtonResult:
         draft = gauge_sets.create_draft(f"Copy of {gauge_set}", gauge_set.live_joke_ids())
         return "Copied it to a new draft.", draft
 
     @button(CHANGE)
-    def rename(self, request: HttpRequest, gauge_set: GaugeSet) -> Pressed:
+    def rename(self, request: HttpRequest, gauge_set: GaugeSet) -> ButtonResult:
         gauge_set.name = tidy(request.POST.get("name", ""))[:100] or gauge_set.name
         gauge_set.save(update_fields=["name"])
         return f"Renamed it “{gauge_set}”."
 
     @button("jokes.activate_gaugeset")
-    def activate(self, request: HttpRequest, gauge_set: GaugeSet) -> Pressed:
+    def activate(self, request: HttpRequest, gauge_set: GaugeSet) -> ButtonResult:
+        if gauge_set.active and not gauge_set.picked_by_site:
+            raise UserError("This set is active already.")
         gauge_sets.activate(gauge_set)
         return "Activated. Newcomers get this set; everyone else keeps theirs."
 
@@ -168,6 +181,24 @@ def _joke_id(request: HttpRequest) -> int:
     return _number(request, "joke")
 
 
+def _member_id(request: HttpRequest, draft: GaugeSet) -> int:
+    if (joke_id := _joke_id(request)) not in draft.joke_ids():
+        raise UserError(f"Joke {joke_id} is not in this set.")
+    return joke_id
+
+
+def _marks(draft: GaugeSet) -> dict[str, Any]:
+    pinned = [joke for joke in draft.live_joke_ids() if joke in draft.pinned]
+    excluded = [joke.pk for joke in _in_order(draft.excluded) if joke.pk not in pinned]
+    return {"pinned": pinned, "excluded": excluded}
+
+
+def _still_fits(suggested: list[int], draft: GaugeSet) -> bool:
+    marks, n_live = _marks(draft), Joke.objects.live().filter(pk__in=suggested).count()
+    is_allowed = n_live == len(suggested) and set(suggested).isdisjoint(marks["excluded"])
+    return is_allowed and set(suggested) >= set(marks["pinned"])
+
+
 def _in_order(joke_ids: list[int]) -> list[Joke]:
     jokes = Joke.objects.select_related("topic").in_bulk(joke_ids)
     return [jokes[joke_id] for joke_id in joke_ids if joke_id in jokes]
@@ -175,10 +206,9 @@ def _in_order(joke_ids: list[int]) -> list[Joke]:
 
 def _move(draft: GaugeSet, joke_id: int, step: int) -> str:
     ids = draft.joke_ids()
-    if joke_id in ids:
-        place = ids.index(joke_id)
-        ids.insert(max(place + step, 0), ids.pop(place))
-        gauge_sets.set_jokes(draft, ids)
+    place = ids.index(joke_id)
+    ids.insert(max(place + step, 0), ids.pop(place))
+    gauge_sets.set_jokes(draft, ids)
     return f"Moved joke {joke_id}."
 
 
@@ -194,13 +224,19 @@ def _latest(gauge_set: GaugeSet, kind: GaugeStudy.Kind) -> GaugeStudy | None:
 
 def _studies_context(gauge_set: GaugeSet) -> dict[str, Any]:
     suggestion, test = (_latest(gauge_set, kind) for kind in GaugeStudy.Kind)
-    if test and test.request["jokes"] != gauge_set.live_joke_ids():
-        test = None  # it was of the set as it used to be
+    active = gauge_sets.active_gauge_set()
+    against = active.live_joke_ids() if active else []
+    if test and (test.request["jokes"], (test.result or {}).get("against", against)) != (
+        gauge_set.live_joke_ids(),
+        against,
+    ):
+        test = None  # one set or the other has changed since
     suggested = (suggestion and suggestion.result) or {"jokes": [], "nmae_by_size": []}
     errors = suggested["nmae_by_size"]
     return {
         "suggestion": suggestion,
         "lean": round(100 * (suggestion.request if suggestion else {}).get("lean", BALANCED)),
+        "suggestion_fits": _still_fits(suggested["jokes"], gauge_set),
         "suggested_jokes": _in_order(suggested["jokes"]),
         "curve": chart(range(1, len(errors) + 1), errors, ".3f", from_zero=False),
         "back_test": test,

@@ -4,12 +4,13 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 
 from jester.core.models import Site
-from jester.core.staff import admin_url
+from jester.core.staff import GuardedAdmin, admin_url
 from jester.training.admin.recipe_form import RecipeForm
 from jester.training.models import Experiment, Policy
-from jester.training.runs import request_training
+from jester.training.schedule import request_training
 
 
 class PolicyForm(RecipeForm):
@@ -24,9 +25,14 @@ class PolicyForm(RecipeForm):
 
 
 @admin.register(Policy)
-class PolicyAdmin(admin.ModelAdmin[Policy]):
+class PolicyAdmin(GuardedAdmin[Policy]):
     form = PolicyForm
-    fields = ("algorithm", "options", "retrain_minutes", "explore_percent")
+    settings = ("algorithm", "options", "retrain_minutes", "explore_percent")
+    fields = ("serving_now", *settings)
+    readonly_fields = ["serving_now"]
+
+    def serving_now(self, policy: Policy) -> str:
+        return render_to_string("staff/serving_now.html", {"policy": Policy.load()})
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -39,7 +45,8 @@ class PolicyAdmin(admin.ModelAdmin[Policy]):
 
     def save_model(self, request: HttpRequest, obj: Policy, form: PolicyForm, change: bool) -> None:
         retrain = form.recipe_changed
-        obj.save(update_fields=self.fields)  # a worker may be switching the model in just now
+        obj.save(update_fields=self.settings)  # a worker may be switching the model in just now
         Site.announce_change()
         if retrain:
+            Policy.change(adopting=False)
             self.message_user(request, f"{request_training()} will try the new algorithm.")

@@ -7,12 +7,12 @@ from django.shortcuts import redirect
 
 from jester.core.charts import chart
 from jester.core.jobs import State
-from jester.core.staff import PageAdmin, Pressed, admin_url, button
+from jester.core.staff import ButtonResult, PageAdmin, admin_url, button
 from jester.core.tags import interval
-from jester.training import runs, switching
+from jester.training import schedule, switching
 from jester.training.bundle import Bundle
 from jester.training.eigenplane import axis_ends, plane_chart
-from jester.training.models import Policy, Training
+from jester.training.models import Experiment, Policy, Training
 from jester.training.snapshot import current
 
 TABLE_ROWS = 100
@@ -38,9 +38,11 @@ class TrainingAdmin(PageAdmin[Training]):
         return page
 
     def outcome(self, training: Any) -> str:
-        return (
-            "Serving" if training.is_serving else training.message or training.get_state_display()
-        )
+        if training.served_anyway:
+            return "Serving, at staff’s word" if training.is_serving else "Served at staff’s word"
+        if training.is_serving:
+            return "Serving"
+        return str(training.message or training.get_state_display())
 
     def duration(self, training: Training) -> str:
         return "–" if training.seconds is None else f"{training.seconds:.1f} s"
@@ -55,31 +57,48 @@ class TrainingAdmin(PageAdmin[Training]):
             raise PermissionDenied
         if request.method != "POST":
             return redirect("admin:training_training_changelist")
-        training = runs.request_training()
+        training = schedule.request_training()
         self.log_addition(request, training, "Asked for a training.")
         return redirect(admin_url(training))
 
-    def page_context(self, request: HttpRequest, item: Training) -> dict[str, Any]:
+    def shown_state(self, training: Training) -> object:
+        """Not which model is serving, which changes by itself every few minutes."""
         policy = Policy.load()
+        return (
+            training.pk < (policy.serving_id or 0),
+            policy.pinned and policy.serving_id,
+            Experiment.current(),
+        )
+
+    def page_context(self, request: HttpRequest, item: Training) -> dict[str, Any]:
+        policy, experiment = Policy.load(), Experiment.current()
         bundle = Bundle.load(item.pk) if item.state == State.DONE else None
         context = {
             "policy": policy,
             "is_serving": item.pk == policy.serving_id,
             "is_older": item.pk < (policy.serving_id or 0),
+            "would_end": experiment if experiment != item.experiment else None,
             "has_model": bundle is not None,
         }
         return context | (_map_context(bundle, request.GET.get("cell", "")) if bundle else {})
 
     @button("training.change_training")
-    def serve(self, request: HttpRequest, training: Training) -> Pressed:
+    def serve(self, request: HttpRequest, training: Training) -> ButtonResult:
+        experiment = Experiment.current()
         switching.serve(training)
+        ended = (
+            f" That ended the comparison “{experiment}”."
+            if experiment != Experiment.current()
+            else ""
+        )
         if Policy.load().pinned:
-            return "Rolled back. This model serves until you release it."
-        return "This model is now serving."
+            return f"Rolled back. This model serves until you release it.{ended}"
+        return f"This model is now serving, until a newer one is switched in.{ended}"
 
     @button("training.change_training")
-    def release(self, request: HttpRequest, training: Training) -> Pressed:
-        return "Released the rollback, and asked for a new training.", runs.release_rollback()
+    def release(self, request: HttpRequest, training: Training) -> ButtonResult:
+        switching.release_rollback()
+        return "Released the rollback, and asked for a new training.", schedule.request_training()
 
 
 def _map_context(bundle: Bundle, chosen: str) -> dict[str, Any]:

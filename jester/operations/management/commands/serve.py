@@ -15,7 +15,6 @@ from jester.core.setup import set_up_lock
 from jester.jokes.gauge_sets import active_gauge_set
 from jester.operations import first_admin
 from jester.operations.supervisor import supervise
-from jester.ratings import figures
 from jester.ratings.models import Rating
 from jester.ratings.tally import tally
 from jester.training.models import Policy, Training
@@ -45,6 +44,7 @@ class Command(commands.Command):
         if workers < 1:
             raise UserError("--workers must be 1 or more.")
         if "web" in roles:
+            host = _address_of(host)
             _check_port(host, port)
         if folder is not None:
             call_command("import_jester", *filter(None, [folder]), stdout=self.stderr._out)
@@ -59,8 +59,19 @@ class Command(commands.Command):
                 self.stdout.flush()
             return ready
 
-        web = ["web", host, str(port), str(workers)]
-        supervise([web if role == "web" else [role] for role in roles], announce)
+        children = {"web": [["web", host, str(port), str(workers)]], "worker": [["worker", "jobs"]]}
+        if settings.REDIS_URL:  # without it, the worker keeps its own time and trains alone
+            children["worker"].append(["worker", "shares"])
+            children["beat"] = [["beat"]]
+        supervise([child for role in roles for child in children.get(role, [])], announce)
+
+
+def _address_of(host: str) -> str:
+    """The web server takes no names."""
+    try:
+        return host if ":" in host else socket.gethostbyname(host)
+    except OSError:
+        raise UserError(f"Cannot listen on {host}: no address has that name.") from None
 
 
 def _check_port(host: str, port: int) -> None:
@@ -85,7 +96,7 @@ def _prepare() -> None:
             load_demo_raters(progress)
         untrained = Policy.load().retrain_minutes and not Training.objects.exists()
         if untrained and Rating.objects.exists():
-            figures.recompute("tally", tally)
+            tally()
             # The first model may lead to a new gauge set, which then needs a map of its own.
             if train_now(progress).gauge_set != active_gauge_set():
                 train_now(progress)

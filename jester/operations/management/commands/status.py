@@ -31,7 +31,14 @@ class Command(commands.Command):
                 "raters": serving.n_raters,
                 "ratings": serving.n_ratings,
             },
-            "last_training": last and {"id": last.pk, "state": last.state, "message": last.message},
+            "last_training": last
+            and {
+                "id": last.pk,
+                "state": last.state,
+                "attempts": last.attempts,
+                "failure": last.failure or None,
+                "message": last.message,
+            },
             "worker_alive": worker_is_alive(),
             "simulated": Source.objects.filter(kind=Source.Kind.SIMULATED).exists(),
         }

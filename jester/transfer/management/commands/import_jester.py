@@ -15,11 +15,15 @@ class Command(commands.Command):
         parser.add_argument(
             "folder", nargs="?", type=Path, metavar="DIR", help="its zips (default: download them)"
         )
-        parser.add_argument("--url", default=berkeley.URL, help="a mirror to download from")
+        parser.add_argument(
+            "--url", help="a mirror to download from, in place of Berkeley and its lab"
+        )
 
-    def handle(self, *args: Any, folder: Path | None, url: str, **options: Any) -> None:
+    def handle(self, *args: Any, folder: Path | None, url: str | None, **options: Any) -> None:
         self.stdout.write(berkeley.TERMS)
         with commands.progress_bar() as progress:
-            folder = folder or berkeley.download(settings.DATA_DIR / "downloads", url, progress)
+            folder = folder or berkeley.download(
+                settings.DATA_DIR / "downloads", [url] if url else berkeley.SOURCES, progress
+            )
             summary = berkeley.import_folder(folder, progress)
         self.stdout.write(summary)

@@ -1,10 +1,11 @@
+"""Imports that staff ask for in the admin, which a worker then does."""
+
 import io
 from datetime import timedelta
 
 from django.utils import timezone
 
-from jester.celery import app
-from jester.core.jobs import State, run_next
+from jester.core.jobs import PENDING
 from jester.jokes.models import Source
 from jester.transfer.models import Import
 from jester.transfer.options import Options
@@ -12,16 +13,14 @@ from jester.transfer.options import Options
 UPLOADS_KEPT = timedelta(days=1)
 
 
-@app.task
-def tend() -> None:
-    jobs = Import.objects.all()
-    busy = jobs.filter(state__in=[State.QUEUED, State.RUNNING]).exists()
-    if not busy and Source.objects.filter(ready=False).exists():
-        jobs.create(name="an unfinished import", action=Import.Action.UNDO)
-    run_next(Import, work_on)
-    stale = jobs.filter(upload__isnull=False, finished_at__lt=timezone.now() - UPLOADS_KEPT)
-    if stale.exists():
-        stale.update(upload=None)
+def request_due() -> None:
+    if not Import.any_pending() and Source.objects.filter(ready=False).exists():
+        Import.objects.create(name="an unfinished import", action=Import.Action.UNDO)
+
+
+def drop_old_uploads() -> None:
+    old = Import.objects.filter(upload__isnull=False, finished_at__lt=timezone.now() - UPLOADS_KEPT)
+    old.exclude(state__in=PENDING).update(upload=None)
 
 
 def work_on(job: Import) -> None:
