@@ -135,7 +135,7 @@ class Ratings:
     def chunks(self, size: int) -> Iterator[Ratings]:
         """Consecutive raters, about `size` ratings at a time. There is always one chunk."""
         cuts = np.searchsorted(self.starts, np.arange(size, len(self), size)).tolist()
-        named = replace(self, rater_ids=self._ids_or_rows())  # so that each keeps their lots
+        named = replace(self, rater_ids=self.ids_or_rows())  # so that each keeps their lots
         for first, last in pairwise([0, *cuts, self.n_raters]):
             yield named.rows_between(first, last)
 
@@ -150,12 +150,12 @@ class Ratings:
             rater_ids=None if self.rater_ids is None else self.rater_ids[first:stop],
         )
 
-    def _ids_or_rows(self) -> Array:
+    def ids_or_rows(self) -> Array:
         return np.arange(self.n_raters) if self.rater_ids is None else self.rater_ids
 
     def lots(self, purpose: str) -> Array:
         """A number from 0 to 1 for each rater, which is theirs in whichever chunk they come."""
-        return lots(self._ids_or_rows(), purpose)
+        return lots(self.ids_or_rows(), purpose)
 
     def sample(self, share: float, purpose: str) -> Ratings:
         """About this share of the raters."""

@@ -5,12 +5,13 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextField
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
 from jester.core.staff import GuardedAdmin, admin_url, report_action
 from jester.core.tags import signed
+from jester.jokes.forms import JokeTextField
 from jester.jokes.gauge_sets import active_gauge_set
 from jester.jokes.models import (
     Joke,
@@ -79,7 +80,8 @@ class JokeForm(forms.ModelForm[Joke]):
 
     class Meta:
         model = Joke
-        fields = ["text", "topic", "status"]
+        fields = ["text", "topic", "status", "adult", "language", "credit"]
+        field_classes = {"text": JokeTextField}
 
 
 @admin.register(Joke)
@@ -88,7 +90,7 @@ class JokeAdmin(GuardedAdmin[Joke]):
     list_display = ["id", "joke", "topic", "status", "n_ratings", "mean_rating", "rating_spread"]
     list_display_links = ["id", "joke"]
     statuses = [Status.LIVE, Status.RETIRED]
-    list_filter = [StatusFilter, "topic"]
+    list_filter = [StatusFilter, "adult", "topic", "language"]
     list_select_related = ["topic"]
     list_per_page = 50
     search_fields = ["text", "=source_id", "id__exact"]
@@ -104,17 +106,18 @@ class JokeAdmin(GuardedAdmin[Joke]):
 
     def save_model(self, request: HttpRequest, obj: Joke, form: Any, change: bool) -> None:
         check_room_for(not change)
-        obj.save(update_fields=JokeForm.Meta.fields if change else None)
+        obj.retired_by_undo &= "status" not in form.changed_data
+        obj.save(update_fields=[*JokeForm.Meta.fields, "retired_by_undo"] if change else None)
         if "text" in form.changed_data:
             others = dict(Joke.objects.published().exclude(pk=obj.pk).values_list("pk", "text"))
             if twins := DuplicateFinder(others.items()).near(obj.text)[:3]:
                 links = links_to({pk: others[pk] for pk in twins})
                 messages.warning(request, format_html("This is much the same as: {}", links))
-        if "status" in form.changed_data:
+        if {"status", "adult"} & {*form.changed_data}:
             warn_of_a_thin_gauge(request, [obj.pk])
 
     def view_on_site(self, joke: Joke) -> str | None:
-        return joke.get_absolute_url() if joke.status == Status.LIVE else None
+        return joke.get_absolute_url() if Joke.objects.shown().filter(pk=joke.pk).exists() else None
 
     @admin.display(ordering="text")
     def joke(self, joke: Joke) -> str:
@@ -151,7 +154,8 @@ class JokeAdmin(GuardedAdmin[Joke]):
 
 @admin.register(Suggestion)
 class SuggestionAdmin(GuardedAdmin[Suggestion]):
-    fields = ["text", "topic"]
+    fields = ["text", "topic", "adult", "language", "credit"]
+    formfield_overrides = {TextField: {"form_class": JokeTextField}}
     list_display = ["id", "joke", "topic", "status", "created_at"]
     list_display_links = ["id"]
     view_on_site = False
@@ -182,9 +186,6 @@ class SuggestionAdmin(GuardedAdmin[Suggestion]):
             '<p class="warning-text">Much the same as: {}</p>', links_to(suggestion.twins)
         )
         return format_html("{}{}", whole_text(suggestion.text), warning if suggestion.twins else "")
-
-    def shown_state(self, suggestion: Suggestion) -> object:
-        return suggestion.text, suggestion.topic_id, suggestion.status
 
     def buttons_for(self, suggestion: Suggestion) -> dict[str, str]:
         if suggestion.status == Status.REJECTED:

@@ -19,6 +19,13 @@ class CachedJoke(NamedTuple):
     topic_id: int | None
     topic: str | None
     status: str
+    adult: bool
+    language: str
+    credit: str
+
+    @property
+    def is_shown(self) -> bool:
+        return self.status == Status.LIVE and not self.adult
 
     @property
     def opening(self) -> str:
@@ -37,12 +44,22 @@ class Catalogue:
 
     @classmethod
     def load(cls) -> "Catalogue":
-        fields = ["pk", "text", "source_id", "topic", "topic__name", "status"]
+        fields = [
+            "pk",
+            "text",
+            "source_id",
+            "topic",
+            "topic__name",
+            "status",
+            "adult",
+            "language",
+            "credit",
+        ]
         rows = Joke.objects.published().order_by("pk").values_list(*fields)
         jokes = {row[0]: CachedJoke(*row) for row in rows}
         gauge_sets: dict[int | None, list[int]] = {}
         active_id = None
-        entries = GaugeEntry.objects.filter(joke__status=Status.LIVE)
+        entries = GaugeEntry.objects.filter(joke__in=Joke.objects.shown())
         for set_id, active, joke_id in entries.values_list(
             "gauge_set", "gauge_set__active", "joke"
         ):
@@ -57,7 +74,7 @@ class Catalogue:
 
     @cached_property
     def live_ids(self) -> list[int]:
-        return [joke.id for joke in self.jokes.values() if joke.status == Status.LIVE]
+        return [joke.id for joke in self.jokes.values() if joke.is_shown]
 
     def features(self, joke_ids: Array | None = None) -> ItemFeatures:
         """Of these jokes or of all, as the recommender takes them. A deleted joke has none."""

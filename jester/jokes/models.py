@@ -4,12 +4,14 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from jester.core.database import writing
 from jester.core.errors import TooLargeError
 from jester.core.models import Site
 from jester.jokes import text as texts
 
 MAX_JOKES = 10_000
 MAX_GAUGE_SIZE = 30
+BERKELEYS_GAUGE_NAME = "Berkeley's gauge set"
 
 
 def announce_catalogue_change() -> None:
@@ -72,6 +74,10 @@ class JokeQuerySet(models.QuerySet["Joke"]):
     def live(self) -> "JokeQuerySet":
         return self.filter(status=Status.LIVE)
 
+    def shown(self) -> "JokeQuerySet":
+        """Those that visitors can be shown."""
+        return self.live().filter(adult=False)
+
     def published(self) -> "JokeQuerySet":
         """Those that can have ratings."""
         return self.filter(status__in=[Status.LIVE, Status.RETIRED])
@@ -89,8 +95,9 @@ class JokeQuerySet(models.QuerySet["Joke"]):
         )
         return {joke_id for each in found for joke_id in each.distinct()}
 
-    def set_status(self, status: Status) -> int:
-        count = self.update(status=status)
+    @writing()
+    def set_status(self, status: Status, by_undo: bool = False) -> int:
+        count = self.update(status=status, retired_by_undo=by_undo)
         announce_catalogue_change()
         return count
 
@@ -99,6 +106,10 @@ class Joke(models.Model):
     text = models.TextField(max_length=texts.MAX_LENGTH)
     topic = models.ForeignKey(Topic, null=True, blank=True, on_delete=models.SET_NULL)
     status = models.CharField(max_length=10, choices=Status, default=Status.LIVE, db_index=True)
+    adult = models.BooleanField(default=False, help_text="An adult joke is shown to no visitor.")
+    language = models.CharField(max_length=35, blank=True, help_text="A code, such as en or pt-BR.")
+    credit = models.CharField(max_length=200, blank=True, help_text="Its author or source.")
+    retired_by_undo = models.BooleanField(default=False, editable=False)
     imported_from = models.ForeignKey(Source, null=True, editable=False, on_delete=models.SET_NULL)
     source_id = models.CharField("id in its file", max_length=100, blank=True, editable=False)
     created_at = models.DateTimeField("added", default=timezone.now, editable=False)
@@ -182,7 +193,9 @@ class GaugeSet(models.Model):
         return list(self.entries.values_list("joke", flat=True))
 
     def live_joke_ids(self) -> list[int]:
-        return list(self.entries.filter(joke__status=Status.LIVE).values_list("joke", flat=True))
+        return list(
+            self.entries.filter(joke__in=Joke.objects.shown()).values_list("joke", flat=True)
+        )
 
 
 class GaugeEntry(models.Model):

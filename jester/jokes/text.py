@@ -8,7 +8,9 @@ from functools import lru_cache
 
 MAX_LENGTH = 4000
 NEAR_DUPLICATE = 0.6  # the share of their words that two jokes have in common
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
+# A terminal's colour codes too.
+CONTROL_CHARACTERS = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\ud800-\udfff]")
+BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 COMMON_WORDS = frozenset(
     {"a", "an", "and", "did", "do", "i", "in", "is", "it", "my", "of", "the", "to", "was", "you"}
 )
@@ -17,7 +19,15 @@ COMMON_WORDS = frozenset(
 def tidy(text: str) -> str:
     text = unicodedata.normalize("NFC", CONTROL_CHARACTERS.sub("", text).replace("\xa0", " "))
     lines = "\n".join(line.rstrip() for line in text.splitlines())
-    return re.sub(r"\n{3,}", "\n\n", lines).strip()
+    return re.sub(r"\n{3,}", "\n\n", lines).strip() if any(map(_is_visible, lines)) else ""
+
+
+def _is_visible(character: str) -> bool:
+    return (
+        unicodedata.category(character)[0] not in "MZ"
+        and unicodedata.category(character) not in ("Cc", "Cf")
+        and character not in BLANK_LETTERS
+    )
 
 
 def key_of(text: str) -> str:

@@ -1,11 +1,13 @@
 """Storing many raters at once, all or nothing, in steps short enough that visitors never wait."""
 
+from dataclasses import replace
+
 import numpy as np
 from django.db import connection
 
 from jester.core.database import insert_integers, writing
 from jester.jokes.models import Source
-from jester.ratings.models import STEPS, Rater, Rating
+from jester.ratings.models import STEPS, Rater, Rating, Standing
 from recommender.arrays import Array
 from recommender.ratings import Ratings
 
@@ -17,12 +19,15 @@ NEW_RATERS = """
 """
 
 
-def store_raters(source: Source, ratings: Ratings) -> None:
+def store_raters(source: Source, ratings: Ratings, flagged: Array | None = None) -> None:
     """Add new raters, whose `item_ids` are joke ids. They stay hidden until the source is ready."""
     assert ratings.item_ids is not None
-    for chunk in ratings.take(ratings.counts > 0).chunks(RATINGS_PER_STEP):
+    flagged_rows = np.flatnonzero([] if flagged is None else flagged[ratings.counts > 0])
+    for chunk in replace(ratings.take(ratings.counts > 0), rater_ids=None).chunks(RATINGS_PER_STEP):
         with writing():
             rater_ids = _new_raters(source, chunk.n_raters)
+            if len(left_out := rater_ids[np.isin(chunk.ids_or_rows(), flagged_rows)]):
+                Rater.objects.filter(pk__in=left_out.tolist()).update(standing=Standing.EXCLUDED)
             columns = {
                 "rater_id": chunk.per_rating(rater_ids),
                 "joke_id": ratings.item_ids[chunk.items],

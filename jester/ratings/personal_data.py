@@ -28,7 +28,7 @@ def personal_data(rater_id: int | None, user: User | None) -> dict[str, Any]:
         "ratings": [
             {
                 "joke": rating.joke_id,
-                "text": rating.joke.text,
+                "text": None if rating.joke.adult else rating.joke.text,
                 "value": _points(rating.value),
                 "time": rating.rated_at and moment_of(rating.rated_at),
                 "reason": rating.get_reason_display(),

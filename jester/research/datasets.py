@@ -9,14 +9,14 @@ from jester.core.errors import UserError
 from jester.core.jobs import Progress
 from jester.core.spool import spool
 from jester.jokes.catalogue import Catalogue
-from jester.jokes.gauge_sets import active_gauge_set
 from jester.ratings.models import SCALE
 from jester.ratings.scan import trusted_ratings
 from jester.transfer import berkeley
-from jester.transfer.files import open_path
 from jester.transfer.joke_finders import OwnIds
-from jester.transfer.options import Options
+from jester.transfer.reading.files import open_path
+from jester.transfer.reading.options import Options
 from jester.transfer.staging import StagedRatings
+from jester.transfer.study_gauge import gauge_to_study
 from recommender import Ratings
 from recommender.evaluation.protocols import completed
 from recommender.features import NO_FEATURES, ItemFeatures
@@ -32,6 +32,7 @@ class Dataset:
     gauge: list[int]
     features: ItemFeatures = NO_FEATURES
     self_selected: bool = True  # whether raters chose what to rate
+    notes: tuple[str, ...] = ()  # on how each file was read
 
     def with_gauge(self, ids: list[str]) -> "Dataset":
         if unknown := [each for each in ids if each not in self.ids]:
@@ -43,32 +44,56 @@ class Dataset:
 def of_site() -> Dataset:
     catalogue = Catalogue.load()
     ratings = trusted_ratings(catalogue.ids, MAX_SITE_RATINGS)
-    gauges = [catalogue.columns(jokes) for jokes in catalogue.gauge_sets.values()]
-    if (active := active_gauge_set()) and not active.picked_by_site:
-        gauges = [catalogue.columns(catalogue.gauge(active.pk))]
-    # A set that the site picked may be one that few have been given yet.
-    gauge = max(gauges, key=lambda each: completed(ratings, each).sum(), default=[])
-    ids = list(map(str, catalogue.jokes))
-    return Dataset(ratings, ids, gauge, catalogue.features(), self_selected=False)
+    ids, gauge = list(map(str, catalogue.jokes)), catalogue.columns(gauge_to_study())
+    return _rated_only(Dataset(ratings, ids, gauge, catalogue.features(), self_selected=False))
 
 
 def of_files(paths: list[Path], options: Options, report: Progress) -> Dataset:
-    """The files' raters, one after another, on the files' own scale."""
-    paths = [each for path in paths for each in _expanded(path)]
+    """The files' raters, one after another, on the files' own scale. Flagged ones are left out."""
     finder = OwnIds()
     with spool() as scratch:
         staged = []
-        for path in paths:
+        for path in (each for given in paths for each in _expanded(given)):
             with open_path(path) as file:
                 staged.append(StagedRatings(file, options, finder, scratch, report))
-        columns = np.arange(len(finder.ids))
-        ratings = Ratings.stack([chunk.over(columns) for file in staged for chunk in file.chunks()])
+        columns, chunks = (
+            np.arange(len(finder.ids)),
+            (chunk for file in staged for chunk in file.chunks()),
+        )
+        ratings = Ratings.stack([chunk.take(~flagged).over(columns) for chunk, flagged in chunks])
     if options.scale:
         low, high = options.scale
         values = np.interp(ratings.values, SCALE, (low, high))
         ratings = replace(ratings, values=values, scale=(low, high))
-    dataset = Dataset(ratings.take(ratings.counts > 0), finder.ids, [])
-    return _with_published_gauge(dataset)
+    notes = tuple("\n  ".join([f"{file.name}:", *file.notes]) for file in staged)
+    dataset = Dataset(ratings.take(ratings.counts > 0), finder.ids, [], notes=notes)
+    if all(finder.about.values()):
+        dataset = _with_what_our_export_says(dataset, [finder.about[each] for each in finder.ids])
+    return _rated_only(dataset if dataset.gauge else _with_published_gauge(dataset))
+
+
+def _with_what_our_export_says(dataset: Dataset, about: list[list[str]]) -> Dataset:
+    places, topics, lengths = (
+        [int(joke[n]) if joke[n].isdecimal() else 0 for joke in about] for n in (1, 2, 3)
+    )
+    gauge = sorted((column for column, place in enumerate(places) if place), key=places.__getitem__)
+    features = ItemFeatures([topic or -1 for topic in topics], lengths)
+    return replace(dataset, gauge=gauge, features=features, self_selected=False)
+
+
+def _rated_only(dataset: Dataset) -> Dataset:
+    """With no trace of where the data came from, so that a site and its export score the same."""
+    kept = np.flatnonzero(np.bincount(dataset.ratings.items)).tolist()
+    ratings = replace(dataset.ratings, item_ids=None, rater_ids=None).over(np.array(kept))
+    return replace(
+        dataset,
+        ratings=ratings,
+        ids=[dataset.ids[column] for column in kept],
+        gauge=[kept.index(column) for column in dataset.gauge if column in kept],
+        features=ItemFeatures(
+            *(each and [each[column] for column in kept] for each in dataset.features)
+        ),
+    )
 
 
 def _expanded(path: Path) -> list[Path]:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from jester.core.errors import NotFoundError
 from jester.core.models import Site
-from jester.jokes.models import Status
 from jester.ratings import events
 from jester.ratings.events import Event
 from jester.ratings.models import CERTAIN, SERVED, Action, Reason, microseconds
@@ -94,7 +93,7 @@ def _attempt(snapshot: Snapshot, visitor: Visitor, wish: Wish) -> Outcome | None
     visitor.note(wish.joke_id, value, answered)
 
     joke = snapshot.catalogue.jokes[wish.joke_id]
-    if action == Action.UNDO and not answered and reason in SERVED and joke.status == Status.LIVE:
+    if action == Action.UNDO and not answered and reason in SERVED and joke.is_shown:
         offer: Offer | None = Offer(joke, Reason(reason), probability or CERTAIN)
     else:
         offer = new_offer(snapshot, visitor)

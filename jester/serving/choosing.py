@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from jester.jokes.catalogue import CachedJoke
-from jester.jokes.models import Status
 from jester.ratings.models import CERTAIN, Reason
 from jester.ratings.visitors import Visitor
 from jester.training.snapshot import Snapshot
@@ -26,13 +25,7 @@ def standing_offer(snapshot: Snapshot, visitor: Visitor) -> Offer | None:
     """The joke that they were last offered, so that not even a new model changes it on a reload."""
     joke_id, reason, probability = visitor.offer
     joke = snapshot.catalogue.jokes.get(joke_id or 0)
-    if (
-        joke
-        and joke.status == Status.LIVE
-        and joke.id not in visitor.answers
-        and reason
-        and probability
-    ):
+    if joke and joke.is_shown and joke.id not in visitor.answers and reason and probability:
         return Offer(joke, Reason(reason), probability)
     return new_offer(snapshot, visitor)
 

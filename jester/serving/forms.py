@@ -1,7 +1,7 @@
 from django import forms
 
+from jester.jokes.forms import JokeTextField
 from jester.jokes.models import Joke, Report, Topic
-from jester.jokes.text import tidy
 
 
 class SuggestionForm(forms.ModelForm[Joke]):
@@ -10,13 +10,9 @@ class SuggestionForm(forms.ModelForm[Joke]):
     class Meta:
         model = Joke
         fields = ["text", "topic"]
+        field_classes = {"text": JokeTextField}
         labels = {"text": "Your joke"}
         widgets = {"text": forms.Textarea(attrs={"rows": 6})}
-
-    def clean_text(self) -> str:
-        if text := tidy(self.cleaned_data["text"]):
-            return text
-        raise forms.ValidationError("Write the joke here.")
 
 
 class ReportForm(forms.ModelForm[Report]):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from jester.jokes.catalogue import CachedJoke, Catalogue
-from jester.jokes.models import Status
 from recommender import Eigentaste
 from recommender.arrays import Array
 
@@ -57,6 +56,6 @@ def axis_ends(model: Eigentaste, catalogue: Catalogue) -> dict[str, CachedJoke |
     ends: dict[str, CachedJoke | None] = {}
     for edge, loadings in {"top": up, "bottom": -up, "right": across, "left": -across}.items():
         ranked = (jokes[place] for place in (-loadings).argsort())
-        live = [joke for joke in ranked if joke and joke.status == Status.LIVE]
+        live = [joke for joke in ranked if joke and joke.is_shown]
         ends[edge] = next((joke for joke in live if joke not in ends.values()), None)
     return ends

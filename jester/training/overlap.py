@@ -32,8 +32,10 @@ def heat_map(snapshot: Snapshot, jokes: list[Joke]) -> list[list[Heat]]:
 def overlap_warnings(jokes: list[Joke], heat: list[list[Heat]]) -> list[str]:
     finder, warnings = DuplicateFinder(enumerate(joke.text for joke in jokes)), []
     for place, joke in enumerate(jokes):
-        if joke.status != Status.LIVE:
-            warnings.append(f"Joke {place + 1} is retired, so visitors skip it.")
+        if joke.status != Status.LIVE or joke.adult:
+            warnings.append(
+                f"Joke {place + 1} is {'adult' if joke.adult else 'retired'}, so visitors skip it."
+            )
         near = finder.near(joke.text)
         for other in range(place + 1, len(jokes)):
             pair = f"Jokes {place + 1} and {other + 1}"

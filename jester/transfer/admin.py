@@ -1,7 +1,6 @@
 """Staff pages for uploading, undoing and exporting."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from typing import Any
 
 from django import forms
@@ -18,7 +17,8 @@ from jester.core.staff import ButtonResult, PageAdmin, admin_url, button
 from jester.jokes.models import Source
 from jester.transfer import exporting
 from jester.transfer.models import Import
-from jester.transfer.options import CASES, HELP, LAYOUTS, Options
+from jester.transfer.options_form import OptionsForm, in_plain_words
+from jester.transfer.reading.options import Options
 
 IMPORT = "transfer.add_import"
 EXPORTS: dict[str, tuple[str, Callable[[], Iterator[bytes]]]] = {
@@ -28,39 +28,8 @@ EXPORTS: dict[str, tuple[str, Callable[[], Iterator[bytes]]]] = {
 }
 
 
-class OptionsForm(forms.Form):
-    """The command line's options, under the names that error messages call them by."""
-
-    skip_bad_rows = forms.BooleanField()
-    scale = forms.RegexField(r"^-?\d+(\.\d+)? +-?\d+(\.\d+)?$")
-    layout = forms.ChoiceField(choices=[("", "Work it out"), *zip(LAYOUTS, LAYOUTS, strict=True)])
-    columns = forms.CharField()
-    case = forms.ChoiceField(choices=[("", "Ask"), *zip(CASES, CASES, strict=True)])
-    jokes = forms.CharField()
-    part = forms.CharField()
-    encoding = forms.CharField()
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for name, text in HELP.items():
-            field = self.fields[name]
-            field.label, field.help_text, field.required = (
-                f"--{name.replace('_', '-')}",
-                text,
-                False,
-            )
-
-    def options(self) -> dict[str, Any]:
-        if not self.is_valid():
-            raise UserError(
-                " ".join(f"{name}: {faults[0]}" for name, faults in self.errors.items())
-            )
-        scale = [float(end) for end in self.cleaned_data["scale"].split()]
-        return asdict(Options.among(self.cleaned_data | {"scale": scale}))
-
-
 class UploadForm(forms.Form):
-    file = forms.FileField(help_text="CSV, TSV, Excel, JSON, text or .dat, zipped or not; 100 MB.")
+    file = forms.FileField(help_text="CSV, Excel, JSON, Parquet or text, packed or not; 100 MB.")
     holds = forms.ChoiceField(
         label="It holds",
         choices=Import.Holds.choices,
@@ -113,28 +82,36 @@ class ImportAdmin(PageAdmin[Import]):
         return job.action, job.holds, job.options
 
     def page_context(self, request: HttpRequest, item: Import) -> dict[str, Any]:
-        scale = " ".join(f"{end:g}" for end in item.options.get("scale") or [])
+        item.message = in_plain_words(item.message)
         return {
             "has_file": Import.objects.filter(pk=item.pk, upload__isnull=False).exists(),
-            "form": OptionsForm(initial=item.options | {"scale": scale}),
+            "form": OptionsForm(item),
+            "columns": list(
+                zip(item.preview.get("headings", []), item.preview.get("roles", []), strict=False)
+            ),
         }
 
     @button(IMPORT)
     def preview(self, request: HttpRequest, job: Import) -> ButtonResult:
-        _requeue(job, Import.Action.PREVIEW, OptionsForm(request.POST).options())
+        _requeue(job, action=Import.Action.PREVIEW, **OptionsForm(job, request.POST).changes())
         return "Reading the file again."
 
     @button(IMPORT)
     def store(self, request: HttpRequest, job: Import) -> ButtonResult:
-        _requeue(job, Import.Action.STORE, job.options)
+        asked = OptionsForm(job, request.POST).changes() if "holds" in request.POST else {}
+        if "holds" in asked or Options(**asked.get("options", job.options)) != Options(
+            **job.options
+        ):
+            return self.preview(request, job)  # what is stored must be what was shown
+        _requeue(job, action=Import.Action.STORE)
         return "Started the import."
 
 
-def _requeue(job: Import, action: Import.Action, options: dict[str, Any]) -> None:
+def _requeue(job: Import, **changes: Any) -> None:
     idle = Import.objects.filter(
         pk=job.pk, upload__isnull=False, state__in=[State.DONE, State.FAILED]
     )
-    if not idle.update(action=action, options=options, sample=[], **AFRESH):
+    if not idle.update(sample=[], preview={}, **AFRESH, **changes):
         raise UserError("This file is being worked on, or is no longer kept. Upload it again.")
 
 

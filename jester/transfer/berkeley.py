@@ -12,13 +12,13 @@ from jester.core.database import writing
 from jester.core.errors import UserError
 from jester.core.jobs import Progress
 from jester.jokes import gauge_sets
-from jester.jokes.models import GaugeSet, Source, announce_catalogue_change
-from jester.transfer.files import open_path
+from jester.jokes.models import BERKELEYS_GAUGE_NAME, GaugeSet, Source, announce_catalogue_change
 from jester.transfer.importing import import_ratings, importing_now
-from jester.transfer.joke_files import read_jokes
 from jester.transfer.joke_import import JokeImport
 from jester.transfer.models import Import
-from jester.transfer.options import Options
+from jester.transfer.reading.files import open_path
+from jester.transfer.reading.jokes import read_jokes
+from jester.transfer.reading.options import Options
 
 SOURCES = [
     "https://eigentaste.berkeley.edu/dataset/archive/",
@@ -35,7 +35,6 @@ SHA256 = {
 }
 GAUGE = ["5", "7", "8", "13", "15", "16", "17", "18", "19", "20"]
 LATER_GAUGE = ["7", "8", "13", "15", "16", "17", "18", "19"]  # of Jester 2, 3 and 4
-GAUGE_NAME = "Berkeley's gauge set"
 MAX_DOWNLOAD = 20 * 2**20
 TERMS = """\
 UC Berkeley offers the Jester data for research use, with this credit:
@@ -106,7 +105,7 @@ def _import_jokes(path: Path) -> Source:
         source.crude = True
         source.save()
         announce_catalogue_change()
-        if not GaugeSet.objects.filter(name=GAUGE_NAME).exists():
+        if not GaugeSet.objects.filter(name=BERKELEYS_GAUGE_NAME).exists():
             ids = [source.joke_ids[number] for number in GAUGE if number in source.joke_ids]
-            gauge_sets.create_draft(GAUGE_NAME, ids)
+            gauge_sets.create_draft(BERKELEYS_GAUGE_NAME, ids)
     return source

@@ -15,9 +15,33 @@ from jester.jokes.models import Joke
 from jester.jokes.text import key_of
 from jester.ratings.models import LEFT_OUT, Reason
 from jester.ratings.scan import Scan, rater_ranges, scan
+from jester.transfer.study_gauge import gauge_to_study
 
-ROW_COLUMNS = ["rater", "joke", "rating", "time", "order", "reason", "flagged", "joke_key"]
-JOKE_COLUMNS = ["id", "text", "topic", "status", "source_id", "joke_key"]
+ROW_COLUMNS = [
+    "rater",
+    "joke",
+    "rating",
+    "time",
+    "order",
+    "reason",
+    "flagged",
+    "joke_key",
+    "gauge",
+    "topic_id",
+    "length",
+]
+JOKE_COLUMNS = [
+    "id",
+    "text",
+    "topic",
+    "status",
+    "source_id",
+    "joke_key",
+    "adult",
+    "language",
+    "credit",
+    "gauge",
+]
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 UNRATED = 99
 MATRIX_CELLS = 1_000_000  # made dense at a time
@@ -37,29 +61,42 @@ def _scans(report: Progress, in_order: bool = False) -> Iterator[Scan]:
         yield scan(span, in_order=in_order)
 
 
+def _gauge_places() -> dict[int, int]:
+    return {joke_id: place for place, joke_id in enumerate(gauge_to_study(), 1)}
+
+
 def rating_rows(separator: str = ",", report: Progress = quietly) -> Iterator[bytes]:
     """One row per rating. Time and order are blank for ratings that were imported."""
     import polars as pl
 
     yield f"{separator.join(ROW_COLUMNS)}\n".encode()
-    keys = {pk: key_of(text) for pk, text in Joke.objects.values_list("pk", "text")}
+    places, jokes = _gauge_places(), Joke.objects.values_list("pk", "text", "topic")
+    about_jokes = pl.DataFrame(
+        [(pk, key_of(text), places.get(pk), topic, len(text)) for pk, text, topic in jokes],
+        {"joke": pl.Int32, "joke_key": pl.String, **dict.fromkeys(ROW_COLUMNS[-3:], pl.Int32)},
+        orient="row",
+    )
     for part in _scans(report, in_order=True):
         ratings, timed = part.ratings, pl.col("time") > 0
-        frame = pl.DataFrame(
-            {
-                "rater": ratings.per_rating(part.rater_ids),
-                "joke": ratings.items,
-                "rating": ratings.values,
-                "time": part.times,
-                "order": np.arange(1, len(ratings) + 1) - ratings.per_rating(ratings.starts[:-1]),
-                "reason": part.reasons,
-                "flagged": ratings.per_rating(np.isin(part.standings(), LEFT_OUT).astype(int)),
-            }
-        ).with_columns(
-            time=pl.when(timed).then(pl.from_epoch("time", "us")),
-            order=pl.when(timed).then("order"),
-            reason=pl.col("reason").replace_strict(dict(Reason.choices)),
-            joke_key=pl.col("joke").replace_strict(keys, default=None, return_dtype=pl.String),
+        frame = (
+            pl.DataFrame(
+                {
+                    "rater": ratings.per_rating(part.rater_ids),
+                    "joke": ratings.items,
+                    "rating": ratings.values,
+                    "time": part.times,
+                    "order": np.arange(1, len(ratings) + 1)
+                    - ratings.per_rating(ratings.starts[:-1]),
+                    "reason": part.reasons,
+                    "flagged": ratings.per_rating(np.isin(part.standings(), LEFT_OUT).astype(int)),
+                }
+            )
+            .with_columns(
+                time=pl.when(timed).then(pl.from_epoch("time", "us")),
+                order=pl.when(timed).then("order"),
+                reason=pl.col("reason").replace_strict(dict(Reason.choices)),
+            )
+            .join(about_jokes, "joke", "left", maintain_order="left")
         )
         text = io.BytesIO()
         frame.write_csv(
@@ -88,9 +125,21 @@ def rating_matrix(separator: str = ",", report: Progress = quietly) -> Iterator[
 
 
 def _joke_rows() -> Iterator[list[int | str]]:
+    places = _gauge_places()
     for joke in Joke.objects.published().select_related("topic").order_by("pk"):
         topic = joke.topic.name if joke.topic else ""
-        yield [joke.pk, joke.text, topic, joke.status, joke.source_id, key_of(joke.text)]
+        yield [
+            joke.pk,
+            joke.text,
+            topic,
+            joke.status,
+            joke.source_id,
+            key_of(joke.text),
+            int(joke.adult),
+            joke.language,
+            joke.credit,
+            places.get(joke.pk, ""),
+        ]
 
 
 def jokes_table(separator: str = ",") -> Iterator[bytes]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from functools import partial
 
 from jester.core.database import writing
 from jester.core.jobs import Progress
@@ -11,15 +11,16 @@ from jester.core.spool import Spool, spool
 from jester.jokes.models import Joke, Source
 from jester.jokes.text import key_of, opening
 from jester.ratings.batches import remove_unready_sources, store_raters
-from jester.transfer.files import File
-from jester.transfer.joke_files import read_jokes
 from jester.transfer.joke_finders import SiteJokes
 from jester.transfer.joke_import import JokeImport, undo_jokes
 from jester.transfer.models import Import
-from jester.transfer.options import Options
+from jester.transfer.reading.description import Description
+from jester.transfer.reading.files import File
+from jester.transfer.reading.jokes import read_jokes
+from jester.transfer.reading.options import Options
 from jester.transfer.staging import StagedRatings
 
-SAMPLE_SIZE = 8
+SAMPLE_SIZE, PREVIEW_COLUMNS = 8, 30
 
 
 @contextmanager
@@ -30,20 +31,37 @@ def importing_now(name: str, holds: str, watcher: Progress) -> Iterator[Import]:
         yield job
 
 
-def import_jokes(job: Import, file: File, options: Options) -> None:
-    jokes, notes = read_jokes(file, options)
-    plan = JokeImport(file.name, jokes)
-    sample = [[n, joke.topic, joke.text] for n, joke in islice(plan.by_id.items(), SAMPLE_SIZE)]
+def _keep_preview(job: Import, found: Description) -> None:
+    """For the admin's page, even if the import goes no further."""
+    shown = range(min(len(found.roles), PREVIEW_COLUMNS))
+    job.preview = {
+        "header": None if found.table.named else 0 if found.header is None else found.header + 1,
+        "headings": found.headings[:PREVIEW_COLUMNS],
+        "roles": found.roles,
+        "rows": [
+            [opening(row[n], 120) if n < len(row) else "" for n in shown]
+            for row in found.rows[:SAMPLE_SIZE]
+        ],
+    }
     with writing():
+        job.save(update_fields=["preview"])
+
+
+def import_jokes(job: Import, file: File, options: Options) -> None:
+    jokes, notes = read_jokes(file, options, partial(_keep_preview, job))
+    sample = [[joke.id, joke.topic, joke.text] for joke in jokes[:SAMPLE_SIZE]]
+    with writing():
+        plan = JokeImport(file.name, jokes)
+        message = "\n  ".join([*plan.summary(), *notes])
         if job.action == Import.Action.STORE:
             plan.store()
-        job.finish(message="\n".join([plan.summary, *notes]), sample=sample)
+        job.finish(message=message, sample=sample)
 
 
 def import_ratings(job: Import, files: Sequence[File], options: Options) -> None:
     """Check every file, then store them all hidden, then reveal them in one step."""
     with spool() as scratch:
-        staged, notes = _stage(files, options, scratch, job.report)
+        staged, notes = _stage(job, files, options, scratch)
         sources = []
         if job.action == Import.Action.STORE:
             remove_unready_sources()
@@ -58,7 +76,7 @@ def import_ratings(job: Import, files: Sequence[File], options: Options) -> None
 
 
 def _stage(
-    files: Sequence[File], options: Options, scratch: Spool, report: Progress
+    job: Import, files: Sequence[File], options: Options, scratch: Spool
 ) -> tuple[dict[str, StagedRatings], list[str]]:
     """The files that are new, by digest; and what to tell the user of each file."""
     earlier = Source.objects.filter(kind=Source.Kind.RATINGS, ready=True)
@@ -66,14 +84,15 @@ def _stage(
     finder, staged, notes = SiteJokes(options.jokes), {}, []
     for file in files:
         digest = f"{file.digest()[:56]}{key_of(options.part)[:8]}"
-        ratings = None if digest in seen else StagedRatings(file, options, finder, scratch, report)
+        reading = file, options, finder, scratch, job.report, partial(_keep_preview, job)
+        ratings = None if digest in seen else StagedRatings(*reading)
         if ratings is None or ratings.fingerprint in seen:
             notes.append(f"{file.name}: imported already, so it adds nothing.")
             continue
         staged[digest] = ratings
         seen |= {digest, ratings.fingerprint}
         notes.append(f"{file.name}: {ratings.n_ratings:,} ratings by {ratings.n_raters:,} raters.")
-        notes += ratings.notes
+        notes += [f"  {note}" for note in ratings.notes]
     return staged, notes
 
 
@@ -84,14 +103,14 @@ def _store(ratings: StagedRatings, digest: str, report: Progress) -> Source:
         fingerprint=ratings.fingerprint,
         file_digest=digest,
     )
-    for chunk in ratings.chunks():
+    for chunk, flagged in ratings.chunks():
         report(f"Storing {ratings.name}", source.n_ratings / ratings.n_ratings)
-        store_raters(source, chunk)
+        store_raters(source, chunk, flagged)
     return source
 
 
 def _sample(ratings: StagedRatings) -> list[list[str]]:
-    chunk = next(chunk for chunk in ratings.chunks() if len(chunk))
+    chunk = next(chunk for chunk, _ in ratings.chunks() if len(chunk))
     joke_ids = ratings.joke_ids[chunk.items[:SAMPLE_SIZE]].tolist()
     texts = dict(Joke.objects.filter(pk__in=joke_ids).values_list("pk", "text"))
     return [

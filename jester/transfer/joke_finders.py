@@ -8,10 +8,10 @@ import numpy as np
 from jester.core.errors import UserError
 from jester.jokes.models import Joke, Source
 from jester.jokes.text import key_of
-from jester.transfer.cells import KEY_MARK
-from jester.transfer.layouts import NUMBERED_JOKE, IsJoke
+from jester.transfer.reading.description import name_of
+from jester.transfer.reading.rating_columns import NUMBERED_JOKE
+from jester.transfer.reading.ratings import MARK
 from jester.transfer.staging import UNKNOWN
-from jester.transfer.tables import name_of
 from recommender.arrays import Array
 
 SITE = "site"
@@ -42,10 +42,10 @@ class SiteJokes:
         }
         if stated:
             self._numberings = self._only_stated({str(pk): pk for pk in existing})
-        self.is_joke: IsJoke = lambda heading: (
-            self._by_content(heading) is not None
-            or any(heading in numbering for numbering in self._numberings.values())
-        )
+
+    def is_joke(self, heading: str) -> bool:
+        is_an_id = any(heading in numbering for numbering in self._numberings.values())
+        return is_an_id or self._by_content(heading) is not None
 
     def _only_stated(self, own_ids: dict[str, int]) -> dict[str, dict[str, int]]:
         if self._stated == SITE:
@@ -61,7 +61,7 @@ class SiteJokes:
         return matching
 
     def _by_content(self, label: str) -> int | None:
-        file_id, _, key = label.partition(KEY_MARK)
+        file_id, key, *_ = [*label.split(MARK), ""]
         if key and not self._stated:
             twins = self._by_key.get(key, {})
             fitting = [pk for pk, source_id in twins.items() if source_id == file_id]
@@ -69,11 +69,9 @@ class SiteJokes:
             return [*fitting, *twins, UNKNOWN][0]
         if NUMBERED_JOKE.fullmatch(file_id):
             return None
-        # Survey tools put a grid's question first, and each row's text in brackets.
-        bracketed = re.search(r"\[(.*)\]$", file_id, re.DOTALL)
-        return self._by_text.get(name_of(file_id)) or self._by_text.get(
-            name_of(bracketed[1]) if bracketed else ""
-        )
+        # Survey tools put a grid's question first, and then each row's text.
+        texts = [file_id, *re.findall(r"(?s)\[(.*)\]$", file_id), file_id.partition(" - ")[2]]
+        return next(filter(None, (self._by_text.get(name_of(text)) for text in texts)), None)
 
     def find(self, labels: list[str]) -> tuple[Array, str]:
         found = [self._by_content(label) for label in labels]
@@ -82,9 +80,10 @@ class SiteJokes:
         if not self._numberings:
             raise UserError(
                 "No jokes file has been imported, so these joke ids mean nothing yet. Import the "
-                f"jokes first or, if the ids are this site's own, say --jokes {SITE}."
+                f"jokes first or, if the ids are this site's own, say so with --jokes "
+                f"(such as --jokes {SITE})."
             )
-        ids = [label.partition(KEY_MARK)[0] for label in labels]
+        ids = [label.partition(MARK)[0] for label in labels]
         readings = {
             name: tuple(
                 pk or numbering.get(label) or numbering.get(plain_id(label), UNKNOWN)
@@ -92,14 +91,13 @@ class SiteJokes:
             )
             for name, numbering in self._numberings.items()
         }
-        fewest = min(reading.count(UNKNOWN) for reading in readings.values())
-        best = {
-            reading: name for name, reading in readings.items() if reading.count(UNKNOWN) == fewest
-        }
+        # Not simply the best fit, which one mistyped id could change.
+        known = {name: len(labels) - reading.count(UNKNOWN) for name, reading in readings.items()}
+        best = {readings[name]: name for name in readings if 2 * known[name] >= max(known.values())}
         if len(best) > 1:
             raise UserError(
                 f"These joke ids fit more than one jokes file: {', '.join(best.values())}. "
-                "Say which with --jokes NAME, or with its number."
+                "Say which with --jokes, by its name or number."
             )
         [(reading, name)] = best.items()
         return np.array(reading, dtype=int), f"Joke ids are those of {name}."
@@ -108,13 +106,16 @@ class SiteJokes:
 class OwnIds:
     """For a file that is studied by itself: its items in the order of their ids."""
 
-    is_joke: IsJoke = None
-
     def __init__(self) -> None:
         self.ids: list[str] = []
+        self.about: dict[str, list[str]] = {}  # what our own export says of each: see ABOUT_A_JOKE
+
+    def is_joke(self, heading: str) -> bool:
+        return False
 
     def find(self, labels: list[str]) -> tuple[Array, str]:
-        ids = [plain_id(label.partition(KEY_MARK)[0]) for label in labels]
+        ids = [plain_id(label.partition(MARK)[0]) for label in labels]
         self.ids += sorted(set(ids) - set(self.ids), key=lambda each: (len(each), each))
+        self.about |= {each: label.split(MARK)[1:] for each, label in zip(ids, labels, strict=True)}
         places = {each: place for place, each in enumerate(self.ids)}
         return np.array([places[each] for each in ids], dtype=int), ""

@@ -22,6 +22,7 @@ class Import(Job):
     options = models.JSONField(default=dict)
     upload = models.BinaryField(null=True)  # in the database, as the worker may be elsewhere
     undoes = models.ForeignKey(Source, null=True, on_delete=models.SET_NULL)
+    preview = models.JSONField(default=dict)  # its first rows, and what each column was taken for
     sample = models.JSONField(default=list)
 
     def __str__(self) -> str:

@@ -22,7 +22,7 @@ from jester.core.models import Site
 from jester.jokes.models import Joke
 from jester.ratings.models import Rater
 from jester.transfer.backup import FORMAT_VERSION, MANIFEST
-from jester.transfer.files import File, open_zip
+from jester.transfer.reading.files import File, open_zip
 
 MAX_UNPACKED = 2**42
 

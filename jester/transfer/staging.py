@@ -2,7 +2,7 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import filterfalse
 from typing import Protocol
 
@@ -13,12 +13,13 @@ from jester.core.errors import TooLargeError, UserError
 from jester.core.jobs import Progress
 from jester.core.spool import Spool
 from jester.ratings.models import SCALE, STEPS
-from jester.transfer.cells import KEY_MARK, read_cells, without
-from jester.transfer.files import File, unzipped
-from jester.transfer.layouts import IsJoke, Layout, MatrixLayout, RowsLayout, detect
-from jester.transfer.options import Options
-from jester.transfer.problems import Problems
-from jester.transfer.tables import open_table
+from jester.transfer.reading.description import Description
+from jester.transfer.reading.files import File, unpacked
+from jester.transfer.reading.options import Options
+from jester.transfer.reading.problems import Problems
+from jester.transfer.reading.rating_columns import describe_ratings
+from jester.transfer.reading.ratings import MARK, read_ratings
+from jester.transfer.reading.tables import read_table
 from recommender.arrays import Array
 from recommender.ratings import Ratings, starts_of
 
@@ -26,12 +27,11 @@ RATINGS_HINT = r"rating|jester.data|^u\.data$|response"
 ENTRY = np.dtype([("rater", "u4"), ("joke", "i4"), ("value", "i2"), ("row", "u4")])
 BUCKET_RATERS = 2048
 MAX_RATERS, MAX_JOKE_LABELS = 5_000_000, 200_000
-STAR_LIKE_FROM = 20  # ratings
 UNKNOWN = -1
 
 
 class JokeFinder(Protocol):
-    is_joke: IsJoke
+    def is_joke(self, heading: str) -> bool: ...
 
     def find(self, labels: list[str]) -> tuple[Array, str]:
         """The id of each label or UNKNOWN, and a sentence on whose ids they were taken for."""
@@ -51,58 +51,59 @@ class StagedRatings:
     """A file's ratings on the site's scale, sorted into buckets of raters."""
 
     def __init__(
-        self, file: File, options: Options, finder: JokeFinder, spool: Spool, report: Progress
+        self,
+        file: File,
+        options: Options,
+        finder: JokeFinder,
+        spool: Spool,
+        report: Progress,
+        show: Callable[[Description], None] = lambda _: None,
     ) -> None:
         self.name, self._spool = file.name, spool
         self.n_raters = self.n_ratings = 0
-        self.notes: list[str] = []
         self._problems, self._raters, self._jokes = Problems(), Numbering(), Numbering()
-        with unzipped(file, options, RATINGS_HINT) as inner:
-            table = open_table(inner, options, RATINGS_HINT)
-            layout = detect(file.name, table.head, options, finder.is_joke)
-            self._read(read_cells(table, layout, self._problems), layout, options, report)
+        self._flagged: set[int] = set()
+        with unpacked(file, options, RATINGS_HINT) as inner:
+            table = read_table(inner, options, RATINGS_HINT)
+            show(described := describe_ratings(table, options, finder.is_joke))
+            described.insist(file.name)
+            self._read(
+                described,
+                options,
+                lambda: report(f"Reading {self.name}", inner.stream.tell() / (inner.size or 1)),
+            )
         if not options.case:
             self._refuse_raters_who_differ_in_case()
         self.joke_labels = list(self._jokes)
         found, whose = finder.find(self.joke_labels)
         self.joke_ids = np.unique(found[found != UNKNOWN])
         self.fingerprint = self._check(found, report)
-        self.notes = [f"Read as {layout.description}. {whose}", *self.notes]
-        self.notes += self._problems.settle(file.name, options.skip_bad_rows)
+        scale = "The scale is {:g} to {:g}.".format(*options.scale or SCALE)
+        description = [*described.lines(), f"{scale} {whose}".strip()]
+        self.notes = self._problems.settle(file.name, description, options.skip_bad_rows)
         if self.n_ratings == 0:
             raise UserError(f"{file.name} holds no ratings that can be used.")
 
-    def _read(
-        self,
-        batches: Iterator[tuple[pl.DataFrame, float]],
-        layout: Layout,
-        options: Options,
-        report: Progress,
-    ) -> None:
+    def _read(self, described: Description, options: Options, report: Callable[[], None]) -> None:
         low, high = options.scale or SCALE
         off_scale = f"Ratings off the scale {low:g} to {high:g} (--scale states another)"
-        count, star_like = 0, True
-        for frame, share in batches:
-            report(f"Reading {self.name}", share)
-            frame = without(
-                frame, ~pl.col("value").is_between(low, high), off_scale, self._problems
-            )
+        count, used = 0, np.zeros(0)
+        for frame in read_ratings(described, self._problems):
+            report()
+            values = frame["value"].to_numpy()
+            count, used = count + len(values), np.union1d(used, values) if len(used) < 100 else used
+            frame = self._problems.without(frame, ~pl.col("value").is_between(low, high), off_scale)
             if options.case == "ignore":
                 frame = frame.with_columns(pl.col("rater").str.to_lowercase())
-            values = frame["value"].to_numpy()
-            count += len(values)
-            star_like = star_like and bool(((values >= 0) & (values * 2 % 1 == 0)).all())
-            self._sort_into_buckets(frame, np.interp(values, (low, high), SCALE))
-        on_our_scale = (
-            layout.key is not None if isinstance(layout, RowsLayout) else layout.is_jester
-        )
-        if star_like and count >= STAR_LIKE_FROM and not (options.scale or on_our_scale):
-            raise UserError(
-                f"{self.name} has only whole or half ratings, none negative, as on a scale of "
-                "stars. State its scale, such as --scale 1 5, or --scale -10 10 for ours."
+            self._sort_into_buckets(frame, np.interp(frame["value"].to_numpy(), (low, high), SCALE))
+        is_on_our_scale = described.places("key") or described.places("count")
+        if _look_like_stars(used, count) and not (options.scale or is_on_our_scale):
+            described.doubt = (
+                f"Its ratings are whole or half numbers from {used[0]:g} to {used[-1]:g}, as on "
+                "a scale of stars. State its lowest and highest with --scale "
+                f"(such as --scale 1 5, or --scale {SCALE[0]:g} {SCALE[1]:g} for ours)."
             )
-        if isinstance(layout, MatrixLayout) and layout.ignored:
-            self.notes.append(f"Columns that are not jokes: {', '.join(layout.ignored[:20])}.")
+            described.insist(self.name)
 
     def _refuse_raters_who_differ_in_case(self) -> None:
         """Typed names want merging, and generated ids do not."""
@@ -111,12 +112,14 @@ class StagedRatings:
             if (other := spellings.setdefault(label.lower(), label)) != label:
                 raise UserError(
                     f"{self.name} has raters that differ only in letter case, such as {other!r} "
-                    f"and {label!r}. Say --case ignore if they are one person, or --case keep."
+                    f"and {label!r}. Say whether they are one person with --case "
+                    "(such as --case ignore, or --case keep)."
                 )
 
     def _sort_into_buckets(self, frame: pl.DataFrame, values: Array) -> None:
         entries = np.empty(len(frame), ENTRY)
         entries["rater"] = self._raters.numbers(frame["rater"].str.normalize("NFKC"))
+        self._flagged.update(np.unique(entries["rater"][frame["flagged"].to_numpy()]).tolist())
         entries["joke"] = self._jokes.numbers(frame["joke"])
         entries["value"], entries["row"] = np.rint(values * STEPS), frame["row"].to_numpy()
         if len(self._raters) > MAX_RATERS or len(self._jokes) > MAX_JOKE_LABELS:
@@ -153,7 +156,7 @@ class StagedRatings:
     def _of_known_jokes(self, entries: Array, joke_of_label: Array) -> Array:
         jokes = joke_of_label[entries["joke"]]
         if len(unknown := entries.compress(jokes == UNKNOWN)):
-            label = self.joke_labels[unknown["joke"][0]].partition(KEY_MARK)[0]
+            label = self.joke_labels[unknown["joke"][0]].partition(MARK)[0]
             self._problems.add("Ratings of unknown jokes", unknown["row"], label)
         entries["joke"] = jokes
         return np.asarray(entries.compress(jokes != UNKNOWN))
@@ -171,15 +174,26 @@ class StagedRatings:
         within_bucket = (entries["rater"] % BUCKET_RATERS).astype(np.uint16)
         return np.asarray(entries.take(within_bucket.argsort(kind="stable")))
 
-    def chunks(self) -> Iterator[Ratings]:
-        """Raters in order of first appearance, with `joke_ids` as the columns."""
+    def chunks(self) -> Iterator[tuple[Ratings, Array]]:
+        """Raters by first appearance, with `joke_ids` as the columns; and who is flagged."""
         columns = np.zeros(self.joke_ids.max() + 1, dtype=np.int32)
         columns[self.joke_ids] = np.arange(len(self.joke_ids))
+        flagged = np.array(list(self._flagged))
         for bucket in self._buckets:
             entries = np.frombuffer(self._spool.read((self, "clean", bucket)), ENTRY)
             starts = starts_of(np.bincount(entries["rater"] % BUCKET_RATERS))
             items, values = columns[entries["joke"]], entries["value"] / STEPS
-            yield Ratings(starts, items, values, len(self.joke_ids), SCALE, item_ids=self.joke_ids)
+            ratings = Ratings(
+                starts, items, values, len(self.joke_ids), SCALE, item_ids=self.joke_ids
+            )
+            yield ratings, np.isin(bucket * BUCKET_RATERS + np.arange(ratings.n_raters), flagged)
+
+
+def _look_like_stars(used: Array, count: int) -> bool:
+    """From the values that were used, sorted. Some files have −1 for unrated."""
+    if count < 3 or used[0] < -1 or used[-1] <= 0 or (used * 2 % 1).any():
+        return False
+    return bool(used[-1] <= 5 or count >= (20 if (used % 1).any() else 5))
 
 
 def _scrambled(numbers: Array) -> Array:

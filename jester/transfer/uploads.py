@@ -8,7 +8,7 @@ from django.utils import timezone
 from jester.core.jobs import PENDING
 from jester.jokes.models import Source
 from jester.transfer.models import Import
-from jester.transfer.options import Options
+from jester.transfer.reading.options import Options
 
 UPLOADS_KEPT = timedelta(days=1)
 
@@ -24,7 +24,8 @@ def drop_old_uploads() -> None:
 
 
 def work_on(job: Import) -> None:
-    from jester.transfer import files, importing  # Polars stays out of idle workers
+    from jester.transfer import importing  # Polars stays out of idle workers
+    from jester.transfer.reading import files
 
     if job.action == Import.Action.UNDO:
         importing.undo(job)

@@ -8,7 +8,7 @@ import pytest
 
 from jester.core.jobs import quietly
 from jester.research.datasets import of_files
-from jester.transfer.options import Options
+from jester.transfer.reading.options import Options
 from recommender import AdaptiveEigentaste, Eigentaste, Popularity, UserKNN
 from recommender.eigentaste.adaptive import taste_model
 from recommender.evaluation.comparison import evaluate

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import tempfile
 from pathlib import Path
 
@@ -9,10 +10,10 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from jester.core.errors import UserError
-from jester.jokes.models import Joke, Source
+from jester.jokes.models import GaugeSet, Joke, Source
 from jester.jokes.text import tidy
 from jester.ratings.models import Rater
-from tests.factories import command, rater_with, ratings_by_text
+from tests.factories import command, rater_with, ratings_by_text, simulate
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -80,3 +81,39 @@ def test_an_impossible_file_is_refused(tmp_path, name):
     with pytest.raises(UserError, match="Cannot write"):
         command("export_ratings", tmp_path / name)
     assert not any(tmp_path.iterdir())
+
+
+def test_a_site_its_export_and_their_import_all_evaluate_the_same(jokes, tmp_path):
+    def evaluation(*files):
+        found = json.loads(command("evaluate", *files, "--json", "--protocol", "warm"))
+        return (
+            found["raters"],
+            len(found["gauge"]),
+            [each["metrics"] for each in found["results"].values()],
+        )
+
+    simulate(60)
+    rater_with({joke.pk: n - 5 for n, joke in enumerate(jokes[:12])}, seconds_apart=0.1)
+    Joke.objects.filter(pk=jokes[50].pk).update(adult=True, language="de", credit="=Anon")
+    on_the_site = evaluation()
+    command("export_jokes", tmp_path / "j.csv")
+    command("export_ratings", tmp_path / "r.csv")
+    assert on_the_site[:2] == (60, 5)
+    assert evaluation(tmp_path / "r.csv") == on_the_site
+
+    for model in (Rater, GaugeSet, Source, Joke):
+        model.objects.all().delete()
+    command("import_jokes", tmp_path / "j.csv")
+    command("import_ratings", tmp_path / "r.csv")
+    assert evaluation() == on_the_site
+    assert Joke.objects.filter(adult=True, language="de", credit="=Anon").count() == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "is_accepted"),
+    [("a\r\n" * 1999, True), ("\u0958" * 2001, False), ("\u200b", False)],
+    ids=range(3),
+)
+def test_a_suggestion_is_checked_as_it_will_be_stored(client, text, is_accepted):
+    client.post("/suggest/", {"text": text})
+    assert Joke.objects.exists() == is_accepted

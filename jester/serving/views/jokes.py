@@ -26,14 +26,14 @@ ORDERS = {"best": "-merit", "divisive": "-divisiveness", "newest": "-created_at"
 def browse(request: HttpRequest) -> HttpResponse:
     words, topic = request.GET.get("q", ""), request.GET.get("topic", "")
     sort = request.GET.get("sort", "best")
-    jokes = Joke.objects.live().search(words).order_by(ORDERS.get(sort, ORDERS["best"]), "-pk")
+    jokes = Joke.objects.shown().search(words).order_by(ORDERS.get(sort, ORDERS["best"]), "-pk")
     if topic:
         jokes = jokes.filter(topic__name=topic)
     context = {
         "page": Paginator(jokes.select_related("topic"), PAGE_SIZE).get_page(
             request.GET.get("page")
         ),
-        "topics": Topic.objects.filter(joke__status=Status.LIVE).distinct(),
+        "topics": Topic.objects.filter(joke__in=Joke.objects.shown()).distinct(),
         "words": words,
         "topic": topic,
         "sort": sort,
@@ -44,7 +44,7 @@ def browse(request: HttpRequest) -> HttpResponse:
 @require_safe
 @personal
 def detail(request: HttpRequest, visitor: Visitor, joke_id: int) -> HttpResponse:
-    joke = get_object_or_404(Joke.objects.live(), pk=joke_id)
+    joke = get_object_or_404(Joke.objects.shown(), pk=joke_id)
     context = {
         "joke": joke,
         **form_fields(request, visitor),
@@ -79,7 +79,7 @@ def suggest(request: HttpRequest) -> HttpResponse:
 
 
 def report(request: HttpRequest, joke_id: int) -> HttpResponse:
-    joke = get_object_or_404(Joke.objects.live(), pk=joke_id)
+    joke = get_object_or_404(Joke.objects.shown(), pk=joke_id)
     form = ReportForm(request.POST or None)
     if form.is_valid():
         limits.MESSAGES_PER_VISITOR.spend(request, token_of(request))

@@ -60,7 +60,7 @@ class GaugeSetAdmin(PageAdmin[GaugeSet]):
 
     def page_context(self, request: HttpRequest, item: GaugeSet) -> dict[str, Any]:
         jokes, words = _in_order(item.joke_ids()), request.GET.get("q", "")
-        others = Joke.objects.live().exclude(pk__in=[*item.joke_ids(), *item.excluded])
+        others = Joke.objects.shown().exclude(pk__in=[*item.joke_ids(), *item.excluded])
         snapshot = current(poll=True)
         catalogue = snapshot.catalogue
         heat, funnel = heat_map(snapshot, jokes), Chore.named("activity").result.get("gauge", {})
@@ -89,7 +89,7 @@ class GaugeSetAdmin(PageAdmin[GaugeSet]):
     @button(CHANGE)
     def add(self, request: HttpRequest, draft: GaugeSet) -> ButtonResult:
         joke_id = _joke_id(request)
-        if joke_id in draft.joke_ids() or not Joke.objects.live().filter(pk=joke_id).exists():
+        if joke_id in draft.joke_ids() or not Joke.objects.shown().filter(pk=joke_id).exists():
             raise UserError(f"Joke {joke_id} is in the set already, or is not live.")
         gauge_sets.set_jokes(draft, [*draft.joke_ids(), joke_id])
         return f"Added joke {joke_id}."
@@ -194,7 +194,7 @@ def _marks(draft: GaugeSet) -> dict[str, Any]:
 
 
 def _still_fits(suggested: list[int], draft: GaugeSet) -> bool:
-    marks, n_live = _marks(draft), Joke.objects.live().filter(pk__in=suggested).count()
+    marks, n_live = _marks(draft), Joke.objects.shown().filter(pk__in=suggested).count()
     is_allowed = n_live == len(suggested) and set(suggested).isdisjoint(marks["excluded"])
     return is_allowed and set(suggested) >= set(marks["pinned"])
 

@@ -11,7 +11,7 @@ from jester.core.errors import UserError
 from jester.core.jobs import Progress
 from jester.research import datasets, tables
 from jester.research.datasets import Dataset
-from jester.transfer.options import Options, add_ratings_arguments
+from jester.transfer.reading.options import Options, add_arguments
 from recommender import Algorithm, algorithms, create
 from recommender.evaluation import protocols
 from recommender.evaluation.comparison import Result, evaluate, evaluate_replay
@@ -47,7 +47,7 @@ class Command(commands.Command):
         add("--goldberg", action="store_true", help="reproduce Goldberg's table")
         add("--json", action="store_true", help="print JSON")
         add("--report", type=Path, metavar="FILE.html", help="also write the papers' plots")
-        add_ratings_arguments(parser)
+        add_arguments(parser, "scale", "layout", "case")
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["goldberg"]:
@@ -56,6 +56,8 @@ class Command(commands.Command):
             raise UserError("--top must be from 1 to 1000.")
         with commands.progress_bar() as progress:
             data = _dataset(options, progress)
+            for note in data.notes:
+                self.stderr.write(note, style_func=str)
             try:
                 results = _results(data, options, progress)
             except ValueError as error:  # the library's word on a wrong option

@@ -4,22 +4,21 @@ from pathlib import Path
 from typing import Any
 
 from jester.core import commands
-from jester.transfer.files import open_path
 from jester.transfer.importing import import_ratings, importing_now
 from jester.transfer.models import Import
-from jester.transfer.options import HELP, Options, add_ratings_arguments
+from jester.transfer.reading.files import open_path
+from jester.transfer.reading.options import Options, add_arguments
 
 
 class Command(commands.Command):
     help = (
-        "Import ratings, as rows or as a matrix, from CSV, TSV, Excel or .dat, zipped or not. "
+        "Import ratings, as rows or as a matrix, from CSV, Excel, JSON or Parquet, packed or not. "
         "All the files are stored, or none. Import their jokes first."
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", type=Path, nargs="+", metavar="FILE")
-        add_ratings_arguments(parser)
-        parser.add_argument("--jokes", metavar="NAME", help=HELP["jokes"])
+        add_arguments(parser, "scale", "layout", "case", "jokes")
 
     def handle(self, *args: Any, paths: list[Path], **options: Any) -> None:
         with ExitStack() as stack:

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from jester.core import commands
-from jester.transfer.files import open_path
+from jester.transfer.reading.files import open_path
 from jester.transfer.restore import MAX_UNPACKED, restore
 
 

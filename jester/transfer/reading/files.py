@@ -1,5 +1,6 @@
-"""Opening what people bring: a file, or the one that matters in a zip."""
+"""Opening what people bring: a file, packed or not."""
 
+import gzip
 import hashlib
 import io
 import re
@@ -10,18 +11,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryFile
 from typing import IO, cast
 
 import webencodings
 
 from jester.core.errors import TooLargeError, UserError
-from jester.transfer.options import Options
+from jester.transfer.reading.options import Options
 
 MB = 2**20
 MAX_SIZE = 4096 * MB
 MAX_PACKING = 200  # times smaller than its contents, for zips that unpack to more than a few MB
 READ_SIZE = 4 * MB
-WORKBOOKS = {".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"}
 LITTER = re.compile(r"(^|/)(__MACOSX/|\.|readme|licen[cs]e|thumbs\.db)", re.IGNORECASE)
 
 
@@ -59,7 +60,7 @@ class File:
         except UnicodeError:
             raise UserError(
                 f"{self.name} is not {encoding or 'UTF-8'} text. Save it as UTF-8, or name its "
-                "encoding, such as --encoding windows-1252."
+                "encoding with --encoding (such as --encoding windows-1252)."
             ) from None
 
 
@@ -80,12 +81,9 @@ def open_zip(
     """Python reads no more of a member than its stated size, so the stated sizes can be trusted."""
     try:
         with zipfile.ZipFile(file.stream) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-            if unpacked > min(limit, max(20 * MB, max_packing * file.size)):
-                raise TooLargeError(
-                    f"{file.name} unpacks to {unpacked // MB:,} MB. The limit is {limit // MB:,} "
-                    f"MB, and {max_packing} times its own size."
-                )
+            _refuse_a_bomb(
+                file, sum(each.file_size for each in archive.infolist()), limit, max_packing
+            )
             if any(member.flag_bits & 1 for member in archive.infolist()):
                 raise UserError(f"{file.name} needs a password. Unzip it first.")
             yield archive
@@ -97,24 +95,36 @@ def members(archive: zipfile.ZipFile) -> list[str]:
     return [name for name in archive.namelist() if not (name.endswith("/") or LITTER.search(name))]
 
 
-@contextmanager
-def open_member(archive: zipfile.ZipFile, name: str) -> Iterator[File]:
-    with archive.open(name) as stream:
-        yield File(name, archive.getinfo(name).file_size, stream)
+def member(archive: zipfile.ZipFile, name: str) -> File:
+    return File(name, archive.getinfo(name).file_size, archive.open(name))
 
 
 @contextmanager
-def unzipped(file: File, options: Options, hint: str) -> Iterator[File]:
-    """The file itself or, if it is a zip, its one member or the one whose name fits the hint."""
-    if file.suffix != ".zip":
+def unpacked(file: File, options: Options, hint: str) -> Iterator[File]:
+    """The file itself, or what it holds: in a zip, the one member or the one that fits the hint."""
+    if file.suffix == ".zip":
+        with open_zip(file) as archive:
+            yield member(archive, choose_part(file.name, members(archive), options, hint))
+    elif file.suffix == ".gz":
+        file.stream.seek(0)
+        with gzip.open(file.stream) as packed, TemporaryFile() as copy:
+            try:
+                while block := packed.read(READ_SIZE):
+                    _refuse_a_bomb(file, copy.tell() + copy.write(block), MAX_SIZE, MAX_PACKING)
+            except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+                raise UserError(
+                    f"{file.name} is damaged, or is not a gzip file: {error}."
+                ) from None
+            yield File(file.name[:-3], copy.tell(), copy)
+    else:
         yield file
-        return
-    with open_zip(file) as archive:
-        name = choose_part(file.name, members(archive), options, hint)
-        with open_member(archive, name) as member:
-            if member.suffix == ".zip":
-                raise UserError(f"{file.name} holds another zip. Unzip it first.")
-            yield member
+
+
+def _refuse_a_bomb(file: File, unpacked_size: int, limit: int, max_packing: int) -> None:
+    if unpacked_size > min(limit, max(20 * MB, max_packing * file.size)):
+        raise TooLargeError(
+            f"{file.name} unpacks to over {limit // MB:,} MB, or {max_packing} times its own size."
+        )
 
 
 def choose_part(whole: str, names: Sequence[str], options: Options, hint: str) -> str:
@@ -127,5 +137,5 @@ def choose_part(whole: str, names: Sequence[str], options: Options, hint: str) -
     else:
         fitting = [name for name in names if re.search(hint, PurePosixPath(name).name, re.I)]
     if len(fitting) != 1:
-        raise UserError(f"{whole} holds {', '.join(names[:12])}. Choose one with --part NAME.")
+        raise UserError(f"{whole} holds {', '.join(names[:12])}. Choose one with --part.")
     return fitting[0]

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+import polars as pl
 
 from jester.core.errors import UserError
 from recommender.arrays import Array
 
 SHOWN_ROWS = 5
+OVERFLOW = "Rows with more cells than there are columns (is a separator left unquoted?)"
 
 
 class Problems:
@@ -32,11 +34,20 @@ class Problems:
             for what, rows in self._rows.items()
         ]
 
-    def settle(self, name: str, skip: bool) -> list[str]:
-        """Refuse the file, or, if the user chose to skip, say what was left out."""
+    def without(self, frame: pl.DataFrame, wrong: pl.Expr, what: str) -> pl.DataFrame:
+        """Note the rows that are wrong in this way, and return the rest."""
+        faulty = frame.filter(wrong)
+        if faulty.is_empty():
+            return frame
+        self.add(what, faulty["row"].to_numpy(), faulty["text"][0] if "text" in faulty else "")
+        return frame.filter(~wrong)
+
+    def settle(self, name: str, description: list[str], skip: bool) -> list[str]:
+        """Refuse the file or, if the user chose to skip, add what was skipped to the notes."""
         if self._rows and not skip:
             raise UserError(
                 "\n  ".join([f"{name} has problems, so nothing was stored.", *self.lines()])
+                + "\n  ".join(["\nIt was read like this:", *description])
                 + "\nMend the file, or leave these out with --skip-bad-rows."
             )
-        return [f"Left out. {line}" for line in self.lines()]
+        return [*description, *(f"Skipped. {line}" for line in self.lines())]

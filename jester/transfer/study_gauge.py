@@ -1,0 +1,15 @@
+from jester.jokes.gauge_sets import active_gauge_set
+from jester.jokes.models import BERKELEYS_GAUGE_NAME, GaugeSet
+from jester.training.models import Policy
+
+
+def gauge_to_study() -> list[int]:
+    """The gauge set of exports and of `evaluate`.
+
+    It is the active one, unless the site picked that: few raters may have been given it yet.
+    """
+    active, serving = active_gauge_set(), Policy.load().serving
+    if active is None or active.picked_by_site:
+        berkeleys = GaugeSet.objects.filter(name=BERKELEYS_GAUGE_NAME).first()
+        active = berkeleys or (serving.gauge_set if serving else None) or active
+    return active.live_joke_ids() if active else []
