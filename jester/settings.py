@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "jester.serving",
     "jester.transfer",
     "jester.research",
+    "jester.groups",
     "jester.operations",
     "jester.operations.admin_config.JesterAdminConfig",
     "django.contrib.auth",
@@ -119,6 +120,7 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Browsers share cookies between ports, so the demo's need names of their own.
 COOKIE_PREFIX = "jester_demo" if DEMO else "jester"
 VISITOR_COOKIE_NAME = f"{COOKIE_PREFIX}_visitor"
+STUDY_COOKIE_PREFIX = f"{COOKIE_PREFIX}_study_"
 SESSION_COOKIE_NAME = f"{COOKIE_PREFIX}_session"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 

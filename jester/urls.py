@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import path
 
+from jester.groups.urls import urlpatterns as group_urls
 from jester.operations import first_admin, health, metrics
 from jester.serving.urls import urlpatterns as serving_urls
 
@@ -8,6 +9,7 @@ admin.autodiscover()
 
 urlpatterns = [
     *serving_urls,
+    *group_urls,
     path("admin/", admin.site.urls),
     path("welcome/<key>/", first_admin.welcome, name="welcome"),
     path("health/", health.health),

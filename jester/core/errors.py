@@ -6,6 +6,10 @@ class UserError(Exception):
     retry_after = 0  # seconds
 
 
+class ForbiddenError(UserError):
+    status = 403
+
+
 class NotFoundError(UserError):
     status = 404
 

@@ -43,6 +43,8 @@ class Site(Singleton):
     data_changed_at = models.DateTimeField(default=timezone.now)
     # When someone's data was last deleted. Models from before then may hold traces of it.
     erased_at = models.DateTimeField(null=True)
+    # Where it was last served, for commands that print a link when JESTER_SITE_URL is not set.
+    address = models.CharField(max_length=300, default="http://127.0.0.1:8000")
     mail_is_failing = models.BooleanField(default=False)
     worker_seen_at = models.DateTimeField(null=True)
 

@@ -19,6 +19,12 @@ def signed(value: float | str | None, digits: int = 1) -> str:
 
 
 @register.filter
+def shade(value: float, most: float) -> str:
+    """The class that tints a cell of a table by its sign and size."""
+    return f"{'warm' if value > 0 else 'cold'}-{min(int(3 * abs(value) / most), 2)}"
+
+
+@register.filter
 def percent(share: float | str | None) -> str:
     return "–" if share is None or isinstance(share, str) else f"{share:.0%}"
 
@@ -45,5 +51,8 @@ def mail_configured() -> bool:
 
 @register.simple_tag(takes_context=True)
 def absolute(context: template.Context, path: str) -> str:
-    request: HttpRequest = context["request"]
+    return absolute_url(context["request"], path)
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
     return f"{settings.SITE_URL}{path}" if settings.SITE_URL else request.build_absolute_uri(path)

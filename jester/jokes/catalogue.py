@@ -31,6 +31,9 @@ class CachedJoke(NamedTuple):
     def opening(self) -> str:
         return opening(self.text)
 
+    def for_a_page(self) -> dict[str, int | str]:
+        return {"id": self.id, "text": self.text}
+
     def public(self) -> dict[str, int | str | None]:
         return {"id": self.id, "text": self.text, "source_id": self.source_id or None}
 

@@ -11,6 +11,8 @@ CURATOR_PERMISSIONS = {
     "suggestion": "view change",
     "report": "view change",
     "rater": "view change",
+    "ratergroup": "view add change",
+    "protocol": "view add change delete",
     "training": "view add change",
     "policy": "view change",
     "experiment": "view add change",

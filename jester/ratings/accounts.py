@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from jester.core.database import writing
 from jester.core.models import Site
 from jester.ratings.events import events_of
-from jester.ratings.models import Answer, FriendLink, Rater, Token
+from jester.ratings.models import Answer, FriendLink, Member, Rater, Token
 from jester.ratings.visitors import Visitor, find_by_id
 
 
@@ -43,6 +43,13 @@ def add_to_account(rater_id: int, user: User) -> Merged:
     )
     Answer.objects.bulk_create(Answer(**event._asdict()) for event in renumbered)
     FriendLink.objects.filter(rater=anonymous).update(rater=own)
+    _move_memberships(anonymous, own)
     anonymous.delete()
     Site.note_data_change()
     return Merged(len(rated), len(theirs.ratings) - len(rated))
+
+
+def _move_memberships(anonymous: Rater, own: Rater) -> None:
+    theirs = Member.objects.filter(rater=anonymous)
+    if theirs.exclude(group__in=own.memberships.values("group")).update(rater=own, was_new=False):
+        Rater.objects.filter(pk=own.pk).update(gauge_set=anonymous.gauge_set_id)

@@ -36,18 +36,27 @@ def find_visitor(request: HttpRequest) -> Visitor | None:
     return find_by_user(user_id) if user_id else find_by_token(token_of(request))
 
 
+def set_lasting_cookie(response: HttpResponse, name: str, value: str) -> None:
+    response.set_cookie(
+        name, value, max_age=COOKIE_AGE, secure=settings.HTTPS, httponly=True, samesite="Lax"
+    )
+
+
 def send_visitor_cookie(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         if token := request.META.get(TO_SEND):
-            response.set_cookie(
-                settings.VISITOR_COOKIE_NAME,
-                token,
-                max_age=COOKIE_AGE,
-                secure=settings.HTTPS,
-                httponly=True,
-                samesite="Lax",
-            )
+            set_lasting_cookie(response, settings.VISITOR_COOKIE_NAME, token)
         return response
 
     return middleware
+
+
+def study_tokens(request: HttpRequest) -> dict[str, str]:
+    """By the study's code. A participant is a rater apart from the browser's own."""
+    prefix = settings.STUDY_COOKIE_PREFIX
+    return {
+        name.removeprefix(prefix): token
+        for name, token in request.COOKIES.items()
+        if name.startswith(prefix)
+    }

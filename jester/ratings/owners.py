@@ -15,7 +15,7 @@ FORMER_MARKS = "former_owner_marks"
 
 
 def owner_mark(request: HttpRequest, visitor: Visitor) -> str:
-    if user_id := logged_in_user_id(request):
+    if not visitor.study_id and (user_id := logged_in_user_id(request)):
         return _mark(f"user {user_id}")
     return _mark(f"rater {visitor.rater_id}") if visitor.rater_id else NEWCOMER
 
@@ -29,7 +29,7 @@ def inherit_pages(request: HttpRequest, rater_id: int | None) -> None:
 def check_owner(request: HttpRequest, visitor: Visitor, mark: str | None) -> None:
     if mark is None or mark == owner_mark(request, visitor):
         return
-    if mark in (
+    if not visitor.study_id and mark in (
         request.session.get(FORMER_MARKS, []) if logged_in_user_id(request) else [NEWCOMER]
     ):
         return

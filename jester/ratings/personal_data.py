@@ -16,7 +16,7 @@ from django.utils import timezone
 from jester.core.database import writing
 from jester.core.models import Site
 from jester.ratings.events import events_of
-from jester.ratings.models import STEPS, Action, Rater, Rating, moment_of
+from jester.ratings.models import STEPS, Action, Member, Rater, Rating, moment_of
 
 MODELS_FORGET_IN_DAYS = 7
 
@@ -25,6 +25,10 @@ def personal_data(rater_id: int | None, user: User | None) -> dict[str, Any]:
     ratings = Rating.objects.filter(rater=rater_id or 0).select_related("joke")
     return {
         "account": user and {"name": user.username, "email": user.email, "since": user.date_joined},
+        "groups": [
+            {"name": member.group.name, "participant": member.participant or None}
+            for member in Member.objects.filter(rater=rater_id or 0).select_related("group")
+        ],
         "ratings": [
             {
                 "joke": rating.joke_id,
@@ -61,10 +65,10 @@ def erase(rater_id: int | None, user: User | None = None) -> None:
     Rater.objects.filter(pk=rater_id or 0).delete()
     if user and not user.is_staff:
         user.delete()
-    _note_erasure()
+    note_erasure()
 
 
-def _note_erasure() -> None:
+def note_erasure() -> None:
     Site.change(erased_at=timezone.now(), data_changed_at=timezone.now())
 
 
@@ -85,4 +89,4 @@ def erase_traces(instance: User, **_: Any) -> None:
         if store.decode(data).get(SESSION_KEY) == str(instance.pk)
     ]
     Session.objects.filter(pk__in=theirs).delete()
-    _note_erasure()
+    note_erasure()

@@ -13,7 +13,7 @@ from jester.ratings.models import STEPS, Rater, Token
 
 READ = """
     SELECT joke_id, value, answered, time, next_joke, next_reason, next_probability,
-        rater.id, gauge_set_id
+        rater.id, gauge_set_id, study_id
     FROM ratings_rater AS rater LEFT JOIN ratings_answer ON rater_id = rater.id
     WHERE {} ORDER BY number
 """
@@ -28,6 +28,7 @@ class Visitor:
 
     rater_id: int | None = None
     gauge_set_id: int | None = None
+    study_id: int | None = None
     answers: dict[int, int | None] = field(default_factory=dict)  # hundredths; None is a skip
     answered_jokes: tuple[int, ...] = ()  # the joke of every answer, in order, even if undone
     last_time: int | None = None
@@ -68,12 +69,12 @@ def _read(query: str, key: str | int) -> Visitor | None:
     if not (rows := run_prepared(query, key)):
         return None
     jokes, values, answered, *_ = zip(*rows, strict=True)
-    time, *offer, rater_id, gauge_set_id = rows[-1][3:]
+    time, offer, rater = rows[-1][3], rows[-1][4:7], rows[-1][7:]
+    visitor = Visitor(*rater)
     if time is None:
-        return Visitor(rater_id, gauge_set_id)
-    visitor = Visitor(
-        rater_id, gauge_set_id, dict(zip(jokes, values, strict=True)), jokes, time, tuple(offer)
-    )
+        return visitor
+    visitor.answers, visitor.answered_jokes = dict(zip(jokes, values, strict=True)), jokes
+    visitor.last_time, visitor.offer = time, offer
     if len(visitor.answers) < len(rows):  # some joke has been answered more than once
         for answer in zip(jokes, values, answered, strict=True):
             visitor.note(*answer)

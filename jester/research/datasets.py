@@ -9,7 +9,7 @@ from jester.core.errors import UserError
 from jester.core.jobs import Progress
 from jester.core.spool import spool
 from jester.jokes.catalogue import Catalogue
-from jester.ratings.models import SCALE
+from jester.ratings.models import SCALE, RaterGroup
 from jester.ratings.scan import trusted_ratings
 from jester.transfer import berkeley
 from jester.transfer.joke_finders import OwnIds
@@ -41,10 +41,10 @@ class Dataset:
         return replace(self, gauge=gauge, self_selected=False)
 
 
-def of_site() -> Dataset:
+def of_site(group: RaterGroup | None = None) -> Dataset:
     catalogue = Catalogue.load()
-    ratings = trusted_ratings(catalogue.ids, MAX_SITE_RATINGS)
-    ids, gauge = list(map(str, catalogue.jokes)), catalogue.columns(gauge_to_study())
+    ratings = trusted_ratings(catalogue.ids, MAX_SITE_RATINGS, group.pk if group else None)
+    ids, gauge = list(map(str, catalogue.jokes)), catalogue.columns(gauge_to_study(group))
     return _rated_only(Dataset(ratings, ids, gauge, catalogue.features(), self_selected=False))
 
 

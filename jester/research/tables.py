@@ -76,3 +76,11 @@ def _table(title: str, headings: list[str], rows: list[list[str]]) -> str:
         table.add_row(*row)
     Console(file=text, width=250, markup=False, highlight=False).print(table)
     return f"{title}\n{text.getvalue()}"
+
+
+def what_few_can_show(n_raters: int, folds: int) -> str:
+    return (
+        f"These are {n_raters} raters, tested in {folds} folds. So few can show a large gap, such "
+        "as between a personal model and popularity,\nbut seldom rank two good models: take no "
+        "difference as real unless it is larger than the ± beside each figure."
+    )

@@ -7,7 +7,7 @@ took that number first, it is decided again.
 from enum import Enum, auto
 from typing import NamedTuple
 
-from jester.core.errors import NotFoundError
+from jester.core.errors import ForbiddenError, NotFoundError
 from jester.core.models import Site
 from jester.ratings import events
 from jester.ratings.events import Event
@@ -84,6 +84,8 @@ def _attempt(snapshot: Snapshot, visitor: Visitor, wish: Wish) -> Outcome | None
     earlier = [event for event in history if event.joke_id == wish.joke_id]
     if result := _sent_before(wish, earlier) or _why_unchanged(visitor, wish, earlier):
         return Outcome(visitor, result, standing_offer(snapshot, visitor))
+    if visitor.study_id:
+        _keep_to_the_protocol(snapshot, visitor, wish)
 
     now, model = microseconds(), snapshot.model_for(visitor.rater_id)
     reason, probability = _how_offered(snapshot, visitor, wish.joke_id, history)
@@ -126,6 +128,14 @@ def _attempt(snapshot: Snapshot, visitor: Visitor, wish: Wish) -> Outcome | None
         Site.note_data_change()
     visitor.answered_jokes += (wish.joke_id,)
     return Outcome(visitor, event, offer, because_of)
+
+
+def _keep_to_the_protocol(snapshot: Snapshot, visitor: Visitor, wish: Wish) -> None:
+    offer = standing_offer(snapshot, visitor)
+    if not (offer and offer.joke.id == wish.joke_id and wish.action in (Action.RATE, Action.SKIP)):
+        raise ForbiddenError(
+            "Nothing was changed: a study takes one answer to each joke, in its own order."
+        )
 
 
 def _sent_before(wish: Wish, earlier: list[Event]) -> Event | Unchanged | None:

@@ -3,21 +3,23 @@
 from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest, HttpResponse
-from ninja import NinjaAPI, Path, Query
+from ninja import Body, NinjaAPI, Path, Query
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.security import HttpBearer
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from jester.core import limits
 from jester.core.error_pages import refusal
-from jester.ratings import visitors
+from jester.core.errors import ForbiddenError, UserError
+from jester.ratings import membership, visitors
 from jester.ratings.events import hundredths
-from jester.ratings.models import SCALE, Action
+from jester.ratings.models import SCALE, Action, RaterGroup
 from jester.ratings.personal_data import erase
 from jester.ratings.visitors import Visitor
 from jester.serving import answering, choosing
 from jester.serving.answering import Wish
 from jester.serving.choosing import Offer
+from jester.serving.completion import completion
 from jester.serving.replies import reply
 from jester.training.snapshot import current
 
@@ -31,7 +33,7 @@ class Joke(BaseModel):
 
 
 class NextJoke(Joke):
-    reason: Literal["gauge", "recommended", "explore"]
+    reason: Literal["gauge", "recommended", "explore", "assigned"]
 
 
 class Next(BaseModel):
@@ -42,7 +44,24 @@ class NewRater(Next):
     token: str = Field(description="Send it as `Authorization: Bearer TOKEN`. It is shown once.")
 
 
+class Joining(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    group: str | None = Field(None, pattern=r"^[A-Za-z0-9 ]{1,20}$", description="A group's code")
+    participant: str | None = Field(None, description="Your own id for them, once in each group")
+
+
+ALONE = Joining(group=None, participant=None)
+
+
+class Completion(BaseModel):
+    code: str | None
+    url: str | None = Field(description="Where the participant goes next")
+
+
 class Skip(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     joke: JokeId
 
 
@@ -95,7 +114,7 @@ def invalid(request: HttpRequest, error: Any) -> HttpResponse:
 
 
 def statuses(success: type[BaseModel] | None, status: int = 200) -> dict[Any, Any]:
-    return {status: success, frozenset({400, 401, 404, 413, 422, 429, 503}): Problem}
+    return {status: success, frozenset({400, 401, 403, 404, 409, 413, 422, 429, 503}): Problem}
 
 
 def reply_with(offer: Offer | None, **fields: Any) -> HttpResponse:
@@ -115,11 +134,18 @@ def rate(request: RaterRequest, rating: Rating) -> HttpResponse:
 
 
 @api.post("/raters", auth=None, response=statuses(NewRater))
-def create_rater(request: HttpRequest) -> HttpResponse:
-    """Start as a new rater, and get a token and the first joke."""
+def create_rater(request: HttpRequest, joining: Body[Joining] = ALONE) -> HttpResponse:
+    """Start as a new rater, perhaps in a group, and get a token and the first joke."""
     limits.NEW_RATERS.spend(request)
-    snapshot, token = current(), visitors.new_token()
-    visitor = visitors.create_rater(snapshot.catalogue.active_gauge_set_id, token)
+    token = visitors.new_token()
+    if joining.group:
+        group = RaterGroup.with_code(joining.group)
+        visitor = membership.join_afresh(group, token, joining.participant or "")
+    elif joining.participant:
+        raise UserError("participant: It needs a group.")
+    else:
+        visitor = visitors.create_rater(current().catalogue.active_gauge_set_id, token)
+    snapshot = current(poll=bool(joining.group))
     return reply_with(choosing.standing_offer(snapshot, visitor), token=token)
 
 
@@ -161,8 +187,16 @@ def recommend(
     request: RaterRequest, limit: Annotated[int, Query(ge=1, le=1000)] = 10
 ) -> HttpResponse:
     """List the jokes that you should like best, of those you have neither rated nor skipped."""
+    if request.auth.study_id:
+        raise ForbiddenError("A study's participants are given no recommendations.")
     jokes = choosing.recommendations(current(), request.auth, limit)
     return reply(items=[joke.public() for joke in jokes])
+
+
+@api.get("/completion", response=statuses(Completion))
+def complete(request: RaterRequest) -> HttpResponse:
+    """Get a study's completion code and onward address, once you have finished it."""
+    return reply(**completion(request.auth)._asdict())
 
 
 @api.delete("/raters/me", response=statuses(None, 204))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from jester.jokes.catalogue import CachedJoke
 from jester.ratings.models import CERTAIN, Reason
+from jester.ratings.protocols import Order
 from jester.ratings.visitors import Visitor
 from jester.training.snapshot import Snapshot
 from recommender.sampling import lot
@@ -25,20 +26,32 @@ def standing_offer(snapshot: Snapshot, visitor: Visitor) -> Offer | None:
     """The joke that they were last offered, so that not even a new model changes it on a reload."""
     joke_id, reason, probability = visitor.offer
     joke = snapshot.catalogue.jokes.get(joke_id or 0)
-    if joke and joke.is_shown and joke.id not in visitor.answers and reason and probability:
-        return Offer(joke, Reason(reason), probability)
-    return new_offer(snapshot, visitor)
+    if not (joke and joke.is_shown and joke.id not in visitor.answers and reason and probability):
+        return new_offer(snapshot, visitor)
+    done, size = gauge_progress(snapshot, visitor)
+    is_in_gauge = joke.id in snapshot.catalogue.gauge(visitor.gauge_set_id)
+    if done < size and not (is_in_gauge or visitor.study_id):
+        return new_offer(snapshot, visitor)  # they have since joined a group with its own set
+    return Offer(joke, Reason(reason), probability)
 
 
 def new_offer(snapshot: Snapshot, visitor: Visitor) -> Offer | None:
-    """The rest of the gauge, and then the model's choice."""
-    jokes = snapshot.catalogue.jokes
+    """The rest of the gauge, and then the model's choice; or what a study's protocol says."""
+    jokes, among = snapshot.catalogue.jokes, None
+    turn = lot(visitor.rater_id or 0, f"turn {len(visitor.answers)}")
+    if visitor.study_id:
+        study = snapshot.study(visitor.study_id)
+        if not (among := study.remaining(visitor.answers)):
+            return None
+        if study.order != Order.RECOMMENDED:
+            chances = 1 if study.order == Order.FIXED else len(among)
+            joke = jokes[among[int(turn * chances)]]
+            return Offer(joke, Reason.ASSIGNED, round(CERTAIN / chances))
     for joke_id in snapshot.catalogue.gauge(visitor.gauge_set_id):
-        if joke_id not in visitor.answers:
+        if joke_id not in visitor.answers and (among is None or joke_id in among):
             return Offer(jokes[joke_id], Reason.GAUGE)
     model = snapshot.model_for(visitor.rater_id)
-    turn = lot(visitor.rater_id or 0, f"turn {len(visitor.answers)}")
-    if (choice := model.choose(visitor.answers, turn)) is None:
+    if (choice := model.choose(visitor.answers, turn, among)) is None:
         return None
     reason = Reason.EXPLORE if choice.explores else Reason.RECOMMENDED
     probability = max(round(choice.probability * CERTAIN), 1)

@@ -37,10 +37,14 @@ def plane_chart(
         {"x": left, "y": top, "width": right - left, "height": bottom - top}
         for (left, bottom), (right, top) in boxes
     ]
-    crowd = "".join(f"M{x} {y}h0" for x, y in pixels(model.crowd_.sample[:DOTS]).tolist())
+    crowd = dots(pixels(model.crowd_.sample[:DOTS]))
     if position is None:
         return PlaneChart(cells, crowd, None, highlight)
     return PlaneChart(cells, crowd, pixels(position).tolist(), int(model.cells_.locate(position)))
+
+
+def dots(pixels: Array) -> str:
+    return "".join(f"M{x} {y}h0" for x, y in sorted(pixels.tolist()))  # in no rater's order
 
 
 def _two(points: Array) -> Array:

@@ -93,8 +93,11 @@ class Picker(Predictor[Algorithm]):
         uncertainty, counts = taste.algorithm.uncertainty[columns], taste.algorithm.counts[columns]
         self._chooser = Chooser(uncertainty, counts, SCALE[1] - SCALE[0], random_share)
 
-    def choose(self, answers: Answers, lot: float) -> Choice | None:
-        return self._chooser.choose(self.scores(answers), self.available(answers), lot)
+    def choose(self, answers: Answers, lot: float, among: list[int] | None = None) -> Choice | None:
+        available = self.available(answers)
+        if among is not None:
+            available &= np.isin(self.joke_ids, among)
+        return self._chooser.choose(self.scores(answers), available, lot)
 
 
 def _hundredths(estimate: float) -> int:

@@ -1,11 +1,13 @@
 """What a process serves from: the jokes, the model and the settings, as of one moment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from jester.core.polled import Polled, Revisions
 from jester.jokes.catalogue import Catalogue
+from jester.ratings.models import Protocol
+from jester.ratings.protocols import Study
 from jester.training.bundle import Bundle
 from jester.training.models import Experiment, Policy
 from jester.training.predictor import Picker, Predictor
@@ -26,6 +28,7 @@ class Snapshot:
     model_is_damaged: bool  # so that an older one stands in
     random_share: float
     first_compared_rater: int | None
+    _studies: dict[int, Study] = field(default_factory=dict)
 
     @cached_property
     def bundle(self) -> Bundle:
@@ -43,6 +46,12 @@ class Snapshot:
     def challenger(self) -> Picker:
         algorithm = self.bundle.challenger or self.bundle.model
         return Picker(algorithm, self.catalogue, self.taste, self.random_share)
+
+    def study(self, group_id: int) -> Study:
+        """Read at its first use, by when it has a participant and so is fixed."""
+        if group_id not in self._studies:
+            self._studies[group_id] = Study.of(Protocol.objects.get(group=group_id), self.catalogue)
+        return self._studies[group_id]
 
     def side_for(self, rater_id: int | None) -> int | None:
         """None for a rater who is in no live comparison."""

@@ -1,13 +1,12 @@
 """Staff pages for uploading, undoing and exporting."""
 
-from collections.abc import Callable, Iterator
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
 
@@ -15,17 +14,12 @@ from jester.core.errors import UserError
 from jester.core.jobs import AFRESH, PENDING, State
 from jester.core.staff import ButtonResult, PageAdmin, admin_url, button
 from jester.jokes.models import Source
-from jester.transfer import exporting
+from jester.transfer.downloads import download
 from jester.transfer.models import Import
 from jester.transfer.options_form import OptionsForm, in_plain_words
 from jester.transfer.reading.options import Options
 
 IMPORT = "transfer.add_import"
-EXPORTS: dict[str, tuple[str, Callable[[], Iterator[bytes]]]] = {
-    "jokes.csv": ("jokes.view_joke", exporting.jokes_table),
-    "ratings.csv": ("ratings.view_rating", exporting.rating_rows),
-    "ratings-matrix.csv": ("ratings.view_rating", exporting.rating_matrix),
-}
 
 
 class UploadForm(forms.Form):
@@ -50,17 +44,8 @@ class ImportAdmin(PageAdmin[Import]):
         return False
 
     def get_urls(self) -> list[URLPattern]:
-        export = self.admin_site.admin_view(self.export)
+        export = self.admin_site.admin_view(download)
         return [path("export/<name>", export, name="export"), *super().get_urls()]
-
-    def export(self, request: HttpRequest, name: str) -> StreamingHttpResponse:
-        if name not in EXPORTS:
-            raise Http404
-        permission, stream = EXPORTS[name]
-        if not request.user.has_perm(permission):
-            raise PermissionDenied
-        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-        return StreamingHttpResponse(stream(), "text/csv; charset=utf-8", headers=headers)
 
     def add_view(self, request: HttpRequest, *_: Any, **__: Any) -> HttpResponse:
         if not self.has_add_permission(request):

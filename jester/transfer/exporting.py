@@ -13,7 +13,7 @@ from jester.core.errors import UserError
 from jester.core.jobs import Progress, quietly
 from jester.jokes.models import Joke
 from jester.jokes.text import key_of
-from jester.ratings.models import LEFT_OUT, Reason
+from jester.ratings.models import LEFT_OUT, RaterGroup, Reason
 from jester.ratings.scan import Scan, rater_ranges, scan
 from jester.transfer.study_gauge import gauge_to_study
 
@@ -54,29 +54,31 @@ def separator_for(path: Path) -> str:
     return SEPARATORS[path.suffix.lower()]
 
 
-def _scans(report: Progress, in_order: bool = False) -> Iterator[Scan]:
-    ranges = rater_ranges()
+def _scans(report: Progress, group: RaterGroup | None, in_order: bool = False) -> Iterator[Scan]:
+    ranges = rater_ranges(group_id=group.pk if group else None)
     for done, span in enumerate(ranges):
         report("Exporting", done / len(ranges))
-        yield scan(span, in_order=in_order)
+        yield scan(span, in_order=in_order, group_id=group.pk if group else None)
 
 
-def _gauge_places() -> dict[int, int]:
-    return {joke_id: place for place, joke_id in enumerate(gauge_to_study(), 1)}
+def _gauge_places(group: RaterGroup | None = None) -> dict[int, int]:
+    return {joke_id: place for place, joke_id in enumerate(gauge_to_study(group), 1)}
 
 
-def rating_rows(separator: str = ",", report: Progress = quietly) -> Iterator[bytes]:
+def rating_rows(
+    separator: str = ",", report: Progress = quietly, group: RaterGroup | None = None
+) -> Iterator[bytes]:
     """One row per rating. Time and order are blank for ratings that were imported."""
     import polars as pl
 
     yield f"{separator.join(ROW_COLUMNS)}\n".encode()
-    places, jokes = _gauge_places(), Joke.objects.values_list("pk", "text", "topic")
+    places, jokes = _gauge_places(group), Joke.objects.values_list("pk", "text", "topic")
     about_jokes = pl.DataFrame(
         [(pk, key_of(text), places.get(pk), topic, len(text)) for pk, text, topic in jokes],
         {"joke": pl.Int32, "joke_key": pl.String, **dict.fromkeys(ROW_COLUMNS[-3:], pl.Int32)},
         orient="row",
     )
-    for part in _scans(report, in_order=True):
+    for part in _scans(report, group, in_order=True):
         ratings, timed = part.ratings, pl.col("time") > 0
         frame = (
             pl.DataFrame(
@@ -105,13 +107,15 @@ def rating_rows(separator: str = ",", report: Progress = quietly) -> Iterator[by
         yield text.getvalue()
 
 
-def rating_matrix(separator: str = ",", report: Progress = quietly) -> Iterator[bytes]:
+def rating_matrix(
+    separator: str = ",", report: Progress = quietly, group: RaterGroup | None = None
+) -> Iterator[bytes]:
     """Jester's layout: a row per rater, its count first, then joke ids 1, 2, …; 99 is unrated."""
     import polars as pl
 
     last_id = Joke.objects.published().order_by("-pk").values_list("pk", flat=True).first() or 0
     step = max(MATRIX_CELLS // max(last_id, 1), 1)
-    for part in _scans(report):
+    for part in _scans(report, group):
         ratings = part.ratings.over(np.arange(1, last_id + 1))
         raters = np.flatnonzero(ratings.counts)
         for start in range(0, len(raters), step):

@@ -1,8 +1,9 @@
 // One answer at a time, from the bar or a button, with the truth about how far it has got.
 import { watchBar } from "./bar.js";
-import { pause, send } from "./outbox.js";
+import { pause, send, sendLeftovers } from "./outbox.js";
 
 const HOLD = 300; // long enough to see where the tap landed
+const LONG_JOKE = 280;
 const SLOW = 1200;
 const READING = 500; // a tap this soon after a joke appears was meant for the one before
 
@@ -57,5 +58,34 @@ export function startAnswering(onWaiting, onReply) {
 
   const isTooSoon = () => performance.now() < restingUntil;
   const bar = watchBar((value) => answer({ joke: form.elements.joke.value, value }), isTooSoon);
-  return { answer, show, isTooSoon, isIdle: () => !pending };
+  const skip = () => isTooSoon() || answer({ action: "skip", joke: form.elements.joke.value });
+  return { answer, show, skip, isIdle: () => !pending };
+}
+
+export function showJoke(joke) {
+  const card = document.getElementById("joke");
+  card.textContent = joke?.text ?? "";
+  card.classList.toggle("long", joke?.text.length > LONG_JOKE);
+  card.hidden = !joke;
+  form.elements.joke.value = joke?.id ?? "";
+  scrollTo(0, 0);
+}
+
+/** Neither a held key nor a double click acts twice. */
+export function onPress(answering, button, act) {
+  button.addEventListener("keydown", (event) => event.repeat && event.preventDefault());
+  button.addEventListener("click", (event) => {
+    event.preventDefault();
+    if (answering.isIdle() && event.detail < 2) act();
+  });
+}
+
+/** Sends what other pages left unsent, now and whenever the connection returns. */
+export function catchUp(answering) {
+  async function sendAndShow() {
+    const state = (await sendLeftovers()).pop();
+    if (state?.seen > form.elements.seen.value && answering.isIdle()) answering.show(state, false);
+  }
+  addEventListener("online", sendAndShow);
+  sendAndShow();
 }

@@ -15,7 +15,7 @@ from jester.ratings.cookies import token_of
 from jester.ratings.visitors import Visitor
 from jester.serving.explaining import stored_feedback
 from jester.serving.forms import ReportForm, SuggestionForm
-from jester.serving.views.visiting import BAR, form_fields, personal
+from jester.serving.views.visiting import BAR, away_from_studies, form_fields, personal
 from jester.training.snapshot import Snapshot, current
 
 PAGE_SIZE = 20
@@ -23,6 +23,7 @@ ORDERS = {"best": "-merit", "divisive": "-divisiveness", "newest": "-created_at"
 
 
 @require_safe
+@away_from_studies
 def browse(request: HttpRequest) -> HttpResponse:
     words, topic = request.GET.get("q", ""), request.GET.get("topic", "")
     sort = request.GET.get("sort", "best")
@@ -78,6 +79,7 @@ def suggest(request: HttpRequest) -> HttpResponse:
     return render(request, "visitor/suggest.html", {"form": form})
 
 
+@away_from_studies
 def report(request: HttpRequest, joke_id: int) -> HttpResponse:
     joke = get_object_or_404(Joke.objects.shown(), pk=joke_id)
     form = ReportForm(request.POST or None)

@@ -8,13 +8,17 @@ from typing import Any, Concatenate, NamedTuple
 import orjson
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
-from jester.core.errors import UserError
-from jester.ratings.cookies import find_visitor
+from jester.core.errors import ConflictError, UserError
+from jester.ratings.cookies import find_visitor, study_tokens
 from jester.ratings.models import SCALE
 from jester.ratings.owners import check_owner, owner_mark
-from jester.ratings.visitors import Visitor
+from jester.ratings.visitors import Visitor, find_by_token
+from jester.serving.completion import is_under_way
 from jester.training.snapshot import current
+
+MOST_STUDIES = 20  # that one browser is checked for
 
 View = Callable[Concatenate[HttpRequest, ...], HttpResponse]
 
@@ -52,6 +56,21 @@ def account_of(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
 
 
+def away_from_studies(view: View) -> View:
+    """Keep a browser that is part of the way through a study from all that could sway it."""
+
+    @wraps(view)
+    def unless_in_a_study(request: HttpRequest, /, **parameters: Any) -> HttpResponse:
+        for code, token in list(study_tokens(request).items())[:MOST_STUDIES]:
+            if code.isalpha() and is_under_way(find_by_token(token) or Visitor()):
+                if request.method == "POST":
+                    raise ConflictError("Nothing was changed: finish or leave the study first.")
+                return redirect("study", code)
+        return view(request, **parameters)
+
+    return unless_in_a_study
+
+
 def personal(view: Callable[Concatenate[HttpRequest, Visitor, ...], HttpResponse]) -> View:
     """Pass the visitor to the view, and keep its reply from caches, the back button's too."""
 
@@ -64,4 +83,4 @@ def personal(view: Callable[Concatenate[HttpRequest, Visitor, ...], HttpResponse
         response["Cache-Control"] = "no-store"
         return response
 
-    return with_visitor
+    return away_from_studies(with_visitor)

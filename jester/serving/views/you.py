@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
+from jester.ratings.membership import latest_group
 from jester.ratings.models import FriendLink
 from jester.ratings.visitors import Visitor, find_by_id
 from jester.serving.choosing import gauge_progress
@@ -30,6 +31,7 @@ def taste(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     context = {
         **form_fields(request, visitor),
         "taste": Taste(snapshot, visitor),
+        "group": latest_group(visitor),
         "n_ratings": len(visitor.ratings),
         "link": FriendLink.objects.filter(rater=visitor.rater_id or 0).first(),
         "invitation": FriendLink.objects.filter(slug=request.COOKIES.get(INVITATION, "")).first(),

@@ -1,3 +1,4 @@
+import ipaddress
 import os
 import socket
 import time
@@ -11,7 +12,9 @@ from django.db import connection
 
 from jester.core import commands
 from jester.core.errors import UserError
+from jester.core.models import Site
 from jester.core.setup import set_up_lock
+from jester.groups.demo import simulated_class
 from jester.jokes.gauge_sets import active_gauge_set
 from jester.operations import first_admin
 from jester.operations.supervisor import supervise
@@ -50,7 +53,9 @@ class Command(commands.Command):
             call_command("import_jester", *filter(None, [folder]), stdout=self.stderr._out)
         if "web" in roles:
             _prepare()
-        greeting = _greeting(host, port) if "web" in roles else f"Running {' and '.join(roles)}."
+            greeting = _greeting(_settle_address(host, port))
+        else:
+            greeting = f"Running {' and '.join(roles)}."
         connection.close()
 
         def announce() -> bool:
@@ -103,17 +108,36 @@ def _prepare() -> None:
         review_gauge_set()
 
 
-def _greeting(host: str, port: int) -> str:
-    url = settings.SITE_URL or f"http://{'localhost' if ':' in host else _local(host)}:{port}"
+def _settle_address(host: str, port: int) -> str:
+    """With no address given, a site that listens beyond this machine takes the one it has there."""
+    url = settings.SITE_URL
+    if not url:
+        ip = ipaddress.ip_address(host)
+        ip = _address_on_the_network() if ip.is_unspecified else ip
+        url = f"http://{ip}:{port}" if ip.version == 4 else f"http://[{ip}]:{port}"
+        if not ip.is_loopback:
+            os.environ["JESTER_SITE_URL"] = url  # for the processes that we start
+    Site.change(address=url)
+    return url
+
+
+def _address_on_the_network() -> ipaddress.IPv4Address:
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(("192.0.2.1", 9))  # this only looks up a route: nothing is sent
+            return ipaddress.IPv4Address(probe.getsockname()[0])
+        except OSError:
+            return ipaddress.IPv4Address("127.0.0.1")
+
+
+def _greeting(url: str) -> str:
     lines = [f"Jester is running at {url}/" + " with simulated raters" * settings.DEMO]
     if first_admin.has_admin():
         lines.append(f"Staff log in at {url}/admin/")
     else:
         lines.append(f"Make the first admin at {url}{first_admin.welcome_path()}")
-    if host not in ("127.0.0.1", "::1", "localhost") and not settings.SITE_URL:
-        lines.append(
-            "Other devices are refused until JESTER_SITE_URL is the address they will use."
-        )
+    if settings.DEMO and (screen := simulated_class().screen_path):
+        lines.append(f"A simulated class's screen is at {url}{screen}")
     return "\n".join([*lines, "Ctrl-C stops it."])
 
 

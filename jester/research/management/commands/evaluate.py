@@ -9,6 +9,7 @@ from typing import Any
 from jester.core import commands
 from jester.core.errors import UserError
 from jester.core.jobs import Progress
+from jester.ratings.models import RaterGroup
 from jester.research import datasets, tables
 from jester.research.datasets import Dataset
 from jester.transfer.reading.options import Options, add_arguments
@@ -18,6 +19,7 @@ from recommender.evaluation.comparison import Result, evaluate, evaluate_replay
 from recommender.evaluation.replay import Replay
 
 USUAL = ["Popularity", "Eigentaste", "SVD", "AdaptiveEigentaste"]
+FEW = 500  # raters, under which a fifth of them is too few to test on
 REPLAYS = ["whole", "young"]
 PROTOCOLS = [*REPLAYS, *protocols.RATER_PROTOCOLS, "kfold"]
 
@@ -42,7 +44,8 @@ class Command(commands.Command):
             help="repeatable (default: whole, gauge, warm and visit; with no gauge set, kfold)",
         )
         add("--gauge", metavar="ID,ID,…", help="the gauge set (default: the site's, or Jester's)")
-        add("--folds", type=int, help="how many (default: 1 of the 5 by rater; 5 for kfold)")
+        add("--group", type=RaterGroup.with_code, metavar="CODE", help="only its members' ratings")
+        add("--folds", type=int, help=f"how many (default: 5; by rater, 1 from {FEW} raters)")
         add("--top", type=int, default=10, metavar="N", help="the length of a list (default: 10)")
         add("--goldberg", action="store_true", help="reproduce Goldberg's table")
         add("--json", action="store_true", help="print JSON")
@@ -58,6 +61,8 @@ class Command(commands.Command):
             data = _dataset(options, progress)
             for note in data.notes:
                 self.stderr.write(note, style_func=str)
+            if is_few := data.ratings.n_raters < FEW:
+                options["folds"] = options["folds"] or protocols.FOLDS
             try:
                 results = _results(data, options, progress)
             except ValueError as error:  # the library's word on a wrong option
@@ -67,6 +72,8 @@ class Command(commands.Command):
                 if options["goldberg"]
                 else tables.results_tables(results, options["top"])
             )
+            if is_few:
+                text += f"\n\n{tables.what_few_can_show(data.ratings.n_raters, options['folds'])}"
             if options["report"]:
                 progress("Drawing the report", 0)
                 _write_report(options["report"], data, text)
@@ -78,8 +85,12 @@ class Command(commands.Command):
 
 def _dataset(options: dict[str, Any], progress: Progress) -> Dataset:
     paths = options["paths"]
+    if paths and options["group"]:
+        raise UserError("--group is one of the site's groups, so it cannot go with files.")
     data = (
-        datasets.of_files(paths, Options.among(options), progress) if paths else datasets.of_site()
+        datasets.of_files(paths, Options.among(options), progress)
+        if paths
+        else datasets.of_site(options["group"])
     )
     if data.ratings.n_raters < protocols.FOLDS:
         raise UserError(f"An evaluation needs ratings by at least {protocols.FOLDS} raters.")

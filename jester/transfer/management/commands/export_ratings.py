@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from jester.core import commands
+from jester.ratings.models import RaterGroup
 from jester.transfer import exporting
 
 
@@ -17,10 +18,13 @@ class Command(commands.Command):
             default="rows",
             help="a rating per row (the default), or Jester's matrix",
         )
+        parser.add_argument(
+            "--group", type=RaterGroup.with_code, metavar="CODE", help="only its members'"
+        )
 
     def handle(self, *args: Any, path: Path, layout: str, **options: Any) -> None:
         write = exporting.rating_rows if layout == "rows" else exporting.rating_matrix
         separator = exporting.separator_for(path)
         with commands.new_file(path) as file, commands.progress_bar() as progress:
-            file.writelines(write(separator, progress))
+            file.writelines(write(separator, progress, options["group"]))
         self.stdout.write(f"Wrote {path}.")

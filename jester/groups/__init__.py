@@ -1,0 +1,1 @@
+"""Classes and studies: joining, the projector's screen, and their staff pages."""
