@@ -2,15 +2,22 @@ import socket
 import threading
 import urllib.request
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from secrets import token_hex
 
 from benchmarks.measuring import print_table
 from benchmarks.sites import new_site, web_server
 from benchmarks.visits import Burst, burst, by_api, by_baseline, by_browser
+from tests.harness.processes import RunningSite
 
 ROUNDS = 3
+CLASS_OF_300 = """
+group = RaterGroup.objects.create(name="A class", gauge_set=GaugeSet.objects.earliest("pk"))
+for rater in Rater.objects.order_by("pk")[:300]:
+    group.members.create(rater=rater, was_new=False)
+print(group.screen_path)
+"""
 VISITS = {
     "Plain ORM view": by_baseline("/baseline/orm"),
     "Floor: one raw upsert": by_baseline("/baseline/floor"),
@@ -51,12 +58,32 @@ def sign_ups(port: int) -> Iterator[None]:
         thread.join()
 
 
+def class_screen(site: RunningSite) -> Callable[[int], AbstractContextManager[None]]:
+    """A projector that follows a class of 300, all of whom have finished the gauge."""
+    path = site.python(CLASS_OF_300)
+
+    @contextmanager
+    def watching(port: int) -> Iterator[None]:
+        def watch() -> None:
+            while not done.wait(1):
+                urllib.request.urlopen(f"http://127.0.0.1:{port}{path}?live").close()
+
+        done, thread = threading.Event(), threading.Thread(target=watch)
+        thread.start()
+        yield
+        done.set()
+        thread.join()
+
+    return watching
+
+
 def main(options: Namespace) -> None:
     troubles = {"500 stalled connections": stalled_connections, "50 sign-ups": sign_ups}
     with new_site(options.postgres) as site:
         site.run("import_jester", options.data)
         for _ in range(2):  # the first picks the gauge set
             site.run("train")
+        troubles["a class's screen"] = class_screen(site)
         site.start("--only", "worker", "--only", "beat")
 
         def measure(visit, trouble=nullcontext) -> Burst:

@@ -20,7 +20,7 @@ class Environment(BaseModel):
     JESTER_DATA_DIR: Path = (
         ASSETS / "data" if IN_CHECKOUT else platformdirs.user_data_path("jester")
     )
-    JESTER_SITE_URL: Annotated[str, Field(pattern=r"^https?://[^/\s@*]+/?$")] = ""
+    JESTER_SITE_URL: Annotated[str, Field(pattern=r"^https?://[^/\s@*]+(/[\w.~-]+)*/?$")] = ""
     JESTER_PROXIES: NonNegativeInt | None = None
     JESTER_SECRET_KEY: str = ""
     JESTER_RATE_LIMITS: bool = True
@@ -60,6 +60,10 @@ class Environment(BaseModel):
     def host(self) -> str:
         name = urlsplit(self.JESTER_SITE_URL).hostname or "localhost"
         return f"[{name}]" if ":" in name else name
+
+    @property
+    def base_path(self) -> str:
+        return urlsplit(self.JESTER_SITE_URL).path.rstrip("/")
 
     def redis_url(self) -> str:
         """Celery refuses a rediss:// address that does not say whether to check certificates."""

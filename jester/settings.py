@@ -16,7 +16,9 @@ env = Environment.read()
 DEMO = env.JESTER_DEMO
 DATA_DIR = env.JESTER_DATA_DIR
 FIXTURES_DIR = ASSETS / "fixtures"
-SITE_URL = env.JESTER_SITE_URL.rstrip("/")
+BASE_PATH = env.base_path  # which Django puts before every path that it makes
+FORCE_SCRIPT_NAME = BASE_PATH or None
+SITE_URL = env.JESTER_SITE_URL.rstrip("/").removesuffix(BASE_PATH)
 HTTPS = SITE_URL.startswith("https://")
 PROXIES = int(HTTPS) if env.JESTER_PROXIES is None else env.JESTER_PROXIES
 RATE_LIMITS = env.JESTER_RATE_LIMITS
@@ -38,6 +40,7 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
+    "django.contrib.sitemaps",
     "django.contrib.staticfiles",
     "axes",
 ]
@@ -46,6 +49,7 @@ MIDDLEWARE = [
     "jester.operations.health.answer_at_any_address",
     "django.middleware.security.SecurityMiddleware",
     "jester.core.middleware.content_security_policy",
+    "jester.core.middleware.cross_origin_api",
     "jester.core.middleware.Refusals",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -72,6 +76,8 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "jester.core.branding.in_templates",
+                "jester.serving.views.visiting.offered_choices",
             ],
         },
     }
@@ -80,7 +86,7 @@ LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-STATIC_URL = "/static/"
+STATIC_URL = f"{BASE_PATH}/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # no collectstatic step
 WHITENOISE_MAX_AGE = 600
@@ -112,7 +118,7 @@ CSRF_FAILURE_VIEW = "jester.core.error_pages.stale_form"
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
-SECURE_REDIRECT_EXEMPT = [r"^health/$", r"^metrics$"]
+SECURE_REDIRECT_EXEMPT = [r"(^|/)health/$", r"(^|/)metrics$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
 # HSTS covers this host alone: its subdomains, and the preload list, are not ours to decide.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
@@ -122,6 +128,7 @@ COOKIE_PREFIX = "jester_demo" if DEMO else "jester"
 VISITOR_COOKIE_NAME = f"{COOKIE_PREFIX}_visitor"
 STUDY_COOKIE_PREFIX = f"{COOKIE_PREFIX}_study_"
 SESSION_COOKIE_NAME = f"{COOKIE_PREFIX}_session"
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{BASE_PATH}/"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 
 AUTHENTICATION_BACKENDS = [
@@ -157,7 +164,7 @@ EMAIL_TIMEOUT = 10
 # Celery
 
 REDIS_URL = env.redis_url()
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_RESULT_BACKEND = REDIS_URL or None
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
     {"socket_timeout": 10, "socket_connect_timeout": 10} if REDIS_URL else {"polling_interval": 0.2}

@@ -6,6 +6,7 @@ from django.contrib.auth.models import Group, User
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
+from jester.core.branding import BRANDING
 from jester.jokes.models import Joke
 from jester.training.runs import train_now
 from jester.training.snapshot import SNAPSHOT
@@ -40,6 +41,7 @@ def require(found, what):
 @pytest.fixture(autouse=True)
 def forget_what_is_cached():
     SNAPSHOT.forget()
+    BRANDING.forget()
 
 
 @pytest.fixture

@@ -8,7 +8,9 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
+from jester.core.branding import BRANDING
 from jester.core.errors import UnavailableError, UserError
+from jester.core.models import Branding
 
 EXPECTED = (UserError, OperationalError, InterfaceError, OSError)
 UNAVAILABLE = "The database is unavailable or full, so this may not have been saved. Try again."
@@ -33,13 +35,15 @@ def wants_json(request: HttpRequest) -> bool:
 def refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
     if wants_json(request):
         return JsonResponse({"detail": message}, status=status)
-    context = {
+    context: dict[str, Any] = {
         "status": status,
         "title": TITLES.get(status, "That did not land"),
         "message": message,
     }
     # With the request, the page would ask who is logged in of a database that may be down.
     known = request if status < 500 and hasattr(request, "user") else None
+    if not known:
+        context["branding"] = BRANDING.last_known or Branding()
     return HttpResponse(render_to_string("error.html", context, known), status=status)
 
 

@@ -1,7 +1,9 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.cache import patch_vary_headers
 
+from jester.core.branding import BRANDING
 from jester.core.error_pages import EXPECTED, explain, refusal
 from jester.core.errors import TooLargeError
 
@@ -12,6 +14,11 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+PREFLIGHT = {
+    "Access-Control-Allow-Methods": "GET, POST, DELETE",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type",
+    "Access-Control-Max-Age": "600",
+}
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -19,7 +26,23 @@ Handler = Callable[[HttpRequest], HttpResponse]
 def content_security_policy(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        response["Content-Security-Policy"] = POLICY
+        response.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+def cross_origin_api(get_response: Handler) -> Handler:
+    """Lets the owner's other sites call the API, which takes tokens and never cookies."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        origin = request.path_info.startswith("/api/") and request.META.get("HTTP_ORIGIN")
+        if not origin or origin not in BRANDING.get().api_origins.split():
+            return get_response(request)
+        is_asking_first = request.method == "OPTIONS"
+        response = HttpResponse(headers=PREFLIGHT) if is_asking_first else get_response(request)
+        response["Access-Control-Allow-Origin"] = origin
+        patch_vary_headers(response, ["Origin"])
         return response
 
     return middleware

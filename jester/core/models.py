@@ -1,7 +1,10 @@
+import hashlib
 import secrets
 import time
+from functools import cached_property
 from typing import Self
 
+from django.core.validators import RegexValidator
 from django.db import models
 from django.utils import timezone
 
@@ -45,6 +48,7 @@ class Site(Singleton):
     erased_at = models.DateTimeField(null=True)
     # Where it was last served, for commands that print a link when JESTER_SITE_URL is not set.
     address = models.CharField(max_length=300, default="http://127.0.0.1:8000")
+    tallied_at = models.DateTimeField(null=True)  # the jokes' figures count ratings up to then
     mail_is_failing = models.BooleanField(default=False)
     worker_seen_at = models.DateTimeField(null=True)
 
@@ -62,6 +66,43 @@ class Site(Singleton):
     @classmethod
     def note_data_change(cls) -> None:
         cls.change(data_changed_at=timezone.now())
+
+
+class Branding(Singleton):
+    """What makes the site its owner's."""
+
+    name = models.CharField(max_length=40, default="Jester")
+    tagline = models.CharField(max_length=120, blank=True, help_text="The home page's heading.")
+    logo = models.BinaryField(default=b"")  # a PNG
+    accent = models.CharField(
+        "accent colour",
+        max_length=7,
+        blank=True,
+        validators=[RegexValidator(r"^#[0-9a-fA-F]{6}\Z", "Write it as #1a73e8 is written.")],
+        help_text="Such as #1a73e8. It is darkened or lightened as far as reading needs.",
+    )
+    about = models.TextField(max_length=20_000, blank=True, help_text="It opens the About page.")
+    privacy = models.TextField(max_length=20_000, blank=True, help_text="Shown under Your data.")
+    allows_adult = models.BooleanField("visitors may opt in to adult jokes", default=False)
+    api_origins = models.TextField(
+        "sites that may call the API", blank=True, help_text="One a line: https://blog.example"
+    )
+    frame_origins = models.TextField(
+        "sites that may frame the joke of the day", blank=True, help_text="One a line."
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = "your site"
+        default_permissions = ["view", "change"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def look(self) -> str:
+        """Changes with the pictures and colours, so that their addresses can be cached."""
+        words = f"{self.name} {self.tagline} {self.accent}".encode()
+        return hashlib.sha256(words + bytes(self.logo)).hexdigest()[:8]
 
 
 class Counter(models.Model):

@@ -26,6 +26,11 @@ class Polled(Generic[T]):
         self._value: T | None = None
         self._revisions, self._local_revision, self._polled_at = Revisions(), 0, 0.0
 
+    @property
+    def last_known(self) -> T | None:
+        """For when the database cannot be asked."""
+        return self._value
+
     def get(self, poll: bool = False) -> T:
         """At most a second out of date, or up to date if `poll` is set."""
         must_ask = poll or self._local_revision != Site.local_revision

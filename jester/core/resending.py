@@ -36,7 +36,8 @@ class AnswerResentForms:
         return response
 
     def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
-        if request.content_type == "application/json" or request.method != "POST":
+        is_form = request.method == "POST" and request.content_type != "application/json"
+        if not is_form or request.path_info.startswith("/api/"):
             return None
         if len(request.POST.get("csrfmiddlewaretoken", "")) != CSRF_TOKEN_LENGTH:
             return None

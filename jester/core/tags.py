@@ -6,6 +6,9 @@ from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.templatetags.static import static
+from django.urls import reverse
+
+from jester.core.models import Branding
 
 register = template.Library()
 register.simple_tag(static)
@@ -37,6 +40,11 @@ def interval(estimate: dict[str, Any] | None, digits: int = 2) -> str:
     value, high = estimate["value"], estimate["high"]
     margin = "" if high is None else f" ± {high - value:.{digits}f}"
     return f"{value:z.{digits}f}{margin}".replace("-", "−")
+
+
+@register.simple_tag
+def logo(branding: Branding) -> str:
+    return f"{reverse('logo')}?v={branding.look}" if branding.logo else static("jester/hat.svg")
 
 
 @register.simple_tag

@@ -7,6 +7,7 @@ from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import Q, QuerySet, TextField
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 
 from jester.core.staff import GuardedAdmin, admin_url, report_action
@@ -14,6 +15,7 @@ from jester.core.tags import signed
 from jester.jokes.forms import JokeTextField
 from jester.jokes.gauge_sets import active_gauge_set
 from jester.jokes.models import (
+    DailyJoke,
     Joke,
     JokeQuerySet,
     Report,
@@ -80,8 +82,13 @@ class JokeForm(forms.ModelForm[Joke]):
 
     class Meta:
         model = Joke
-        fields = ["text", "topic", "status", "adult", "language", "credit"]
+        fields = ["text", "topic", "status", "adult", "language", "credit", "live_at"]
         field_classes = {"text": JokeTextField}
+
+    def clean(self) -> None:
+        live_at = self.cleaned_data.get("live_at")
+        if live_at and live_at > timezone.now() and self.cleaned_data.get("status") == Status.LIVE:
+            self.cleaned_data["status"] = Status.SCHEDULED
 
 
 @admin.register(Joke)
@@ -89,16 +96,25 @@ class JokeAdmin(GuardedAdmin[Joke]):
     form = JokeForm
     list_display = ["id", "joke", "topic", "status", "n_ratings", "mean_rating", "rating_spread"]
     list_display_links = ["id", "joke"]
-    statuses = [Status.LIVE, Status.RETIRED]
+    statuses = [Status.LIVE, Status.RETIRED, Status.SCHEDULED]
     list_filter = [StatusFilter, "adult", "topic", "language"]
     list_select_related = ["topic"]
     list_per_page = 50
-    search_fields = ["text", "=source_id", "id__exact"]
+    search_fields = ["text"]
     actions = ["retire", "restore"]
     change_list_template = "staff/joke_list.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Joke]:
-        return Joke.objects.published()
+        return Joke.objects.filter(status__in=self.statuses)
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        term = search_term.strip()
+        by_id = Q(pk=term) if term.isdecimal() and len(term) < 10 else Q()
+        return queryset.search(term) | queryset.filter(by_id | Q(source_id=term)), False
+
+    def get_exclude(self, request: HttpRequest, obj: Joke | None = None) -> list[str]:
+        """A joke that has been out may have ratings, so it cannot go back to waiting."""
+        return ["live_at"] if obj and obj.status != Status.SCHEDULED else []
 
     def get_readonly_fields(self, request: HttpRequest, obj: Joke | None = None) -> list[str]:
         figures = ["n_ratings", "mean_rating", "rating_spread", "imported_from", "source_id"]
@@ -107,7 +123,11 @@ class JokeAdmin(GuardedAdmin[Joke]):
     def save_model(self, request: HttpRequest, obj: Joke, form: Any, change: bool) -> None:
         check_room_for(not change)
         obj.retired_by_undo &= "status" not in form.changed_data
-        obj.save(update_fields=[*JokeForm.Meta.fields, "retired_by_undo"] if change else None)
+        obj.save(
+            update_fields=[*JokeForm.Meta.fields, "folded_text", "retired_by_undo"]
+            if change
+            else None
+        )
         if "text" in form.changed_data:
             others = dict(Joke.objects.published().exclude(pk=obj.pk).values_list("pk", "text"))
             if twins := DuplicateFinder(others.items()).near(obj.text)[:3]:
@@ -138,7 +158,7 @@ class JokeAdmin(GuardedAdmin[Joke]):
     @admin.action(description="Restore: serve again", permissions=["change"])
     def restore(self, request: HttpRequest, jokes: JokeQuerySet) -> None:
         report_action(self, request, jokes.filter(status=Status.RETIRED), "Restored")
-        jokes.set_status(Status.LIVE)
+        jokes.filter(status=Status.RETIRED).set_status(Status.LIVE)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Refuse for jokes in use, without loading their ratings as Django would."""
@@ -150,6 +170,22 @@ class JokeAdmin(GuardedAdmin[Joke]):
             f"“{joke}” has ratings or is in a gauge set. Retire it instead." for joke in protected
         ]
         return [] if protected else list(map(str, jokes)), {"jokes": len(objs)}, set(), reasons
+
+
+class DailyJokeForm(forms.ModelForm[DailyJoke]):
+    def clean_joke(self) -> Joke:
+        joke: Joke = self.cleaned_data["joke"]
+        if joke.adult or joke.status not in (Status.LIVE, Status.SCHEDULED):
+            raise forms.ValidationError("Choose a joke that anyone can be shown.")
+        return joke
+
+
+@admin.register(DailyJoke)
+class DailyJokeAdmin(GuardedAdmin[DailyJoke]):
+    form = DailyJokeForm
+    list_display = ["date", "joke"]
+    list_select_related = ["joke"]
+    raw_id_fields = ["joke"]
 
 
 @admin.register(Suggestion)

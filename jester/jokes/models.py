@@ -68,22 +68,26 @@ class Status(models.TextChoices):
     RETIRED = "retired"
     SUGGESTED = "suggested"
     REJECTED = "rejected"
+    SCHEDULED = "scheduled"
 
 
 class JokeQuerySet(models.QuerySet["Joke"]):
     def live(self) -> "JokeQuerySet":
         return self.filter(status=Status.LIVE)
 
-    def shown(self) -> "JokeQuerySet":
-        """Those that visitors can be shown."""
-        return self.live().filter(adult=False)
+    def shown(self, adult: bool = False) -> "JokeQuerySet":
+        """Those that any visitor can be shown, or one who has opted in to adult jokes."""
+        return self.live() if adult else self.live().filter(adult=False)
 
     def published(self) -> "JokeQuerySet":
         """Those that can have ratings."""
         return self.filter(status__in=[Status.LIVE, Status.RETIRED])
 
     def search(self, words: str) -> "JokeQuerySet":
-        return self.filter(*(models.Q(text__icontains=word) for word in words.split()[:10]))
+        wanted = texts.folded(words).split()[:10]
+        if any(len(word) > texts.MAX_LENGTH for word in wanted):
+            return self.none()
+        return self.filter(*(models.Q(folded_text__contains=word) for word in wanted))
 
     def answered_ids(self) -> set[int]:
         """Those that anyone has ever rated or skipped. It takes a pass over every rating."""
@@ -102,13 +106,26 @@ class JokeQuerySet(models.QuerySet["Joke"]):
         return count
 
 
+class FoldedText(models.TextField[str, str]):
+    """What a search looks in. It follows the text, in `bulk_create` too."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        return texts.folded(model_instance.text)
+
+
 class Joke(models.Model):
     text = models.TextField(max_length=texts.MAX_LENGTH)
+    folded_text = FoldedText(default="", editable=False)
     topic = models.ForeignKey(Topic, null=True, blank=True, on_delete=models.SET_NULL)
     status = models.CharField(max_length=10, choices=Status, default=Status.LIVE, db_index=True)
-    adult = models.BooleanField(default=False, help_text="An adult joke is shown to no visitor.")
+    adult = models.BooleanField(
+        default=False, help_text="Shown only to visitors who opt in, if Your site lets them."
+    )
     language = models.CharField(max_length=35, blank=True, help_text="A code, such as en or pt-BR.")
     credit = models.CharField(max_length=200, blank=True, help_text="Its author or source.")
+    live_at = models.DateTimeField(
+        "goes live", null=True, blank=True, help_text="To schedule it, give a time to come, in UTC."
+    )
     retired_by_undo = models.BooleanField(default=False, editable=False)
     imported_from = models.ForeignKey(Source, null=True, editable=False, on_delete=models.SET_NULL)
     source_id = models.CharField("id in its file", max_length=100, blank=True, editable=False)
@@ -142,6 +159,18 @@ class Suggestion(Joke):
         proxy = True
 
 
+class DailyJoke(models.Model):
+    date = models.DateField(unique=True, help_text="In UTC. The site picks for any day left free.")
+    joke = models.ForeignKey(Joke, on_delete=models.CASCADE, related_name="days")
+
+    class Meta:
+        verbose_name, verbose_name_plural = "joke of the day", "jokes of the day"
+        ordering = ["-date"]
+
+    def __str__(self) -> str:
+        return f"Joke of {self.date}"
+
+
 class Report(models.Model):
     class Reason(models.TextChoices):
         OFFENSIVE = "offensive", "It is offensive"
@@ -150,7 +179,7 @@ class Report(models.Model):
         OTHER = "other", "Something else"
 
     joke = models.ForeignKey(Joke, on_delete=models.CASCADE)
-    reason = models.CharField(max_length=10, choices=Reason, default=Reason.OFFENSIVE)
+    reason = models.CharField(max_length=10, choices=Reason)
     note = models.TextField(max_length=1000, blank=True)
     closed = models.BooleanField(default=False, db_index=True)
     created_at = models.DateTimeField("reported", default=timezone.now)

@@ -11,6 +11,8 @@ NEAR_DUPLICATE = 0.6  # the share of their words that two jokes have in common
 # A terminal's colour codes too.
 CONTROL_CHARACTERS = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+ACCENTS = re.compile("[\\u0300-\\u036f\\u0591-\\u05c7\\u064b-\\u065f]")  # Hebrew's and Arabic's too
+PLAIN_MARKS = str.maketrans("‘’‚ʼ`´“”„«»–—‑øłđı", "''''''" + '"""""' + "---oldi")
 COMMON_WORDS = frozenset(
     {"a", "an", "and", "did", "do", "i", "in", "is", "it", "my", "of", "the", "to", "was", "you"}
 )
@@ -28,6 +30,12 @@ def _is_visible(character: str) -> bool:
         and unicodedata.category(character) not in ("Cc", "Cf")
         and character not in BLANK_LETTERS
     )
+
+
+def folded(text: str) -> str:
+    """Without case, accents, or the difference between kinds of quotes and dashes."""
+    plain = unicodedata.normalize("NFKD", text.translate(PLAIN_MARKS)).casefold()
+    return ACCENTS.sub("", plain).translate(PLAIN_MARKS)
 
 
 def key_of(text: str) -> str:

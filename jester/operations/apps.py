@@ -6,6 +6,7 @@ from django.db.models.signals import post_migrate
 CURATORS = "Curators"
 CURATOR_PERMISSIONS = {
     "joke": "view add change delete",
+    "dailyjoke": "view add change delete",
     "topic": "view add change delete",
     "gaugeset": "view add change delete activate",
     "suggestion": "view change",

@@ -12,6 +12,7 @@ from jester.core.clock import time_since
 from jester.core.database import writing
 from jester.core.jobs import AFRESH, PENDING, State
 from jester.core.models import Chore, Counter, Submission
+from jester.jokes.schedule import publish_what_is_due
 from jester.ratings.activity import activity
 from jester.ratings.models import microseconds
 from jester.ratings.scan import anything_new_since
@@ -42,6 +43,7 @@ ROUTINES = {
     "activity": Routine(activity),
     "comparisons": Routine(experiments.measure_all),
     "freshening": Routine(freshening.freshen, timedelta(seconds=20), follows_ratings=False),
+    "scheduled jokes": Routine(publish_what_is_due, timedelta(seconds=20), follows_ratings=False),
     "clearing out": Routine(clear_out, timedelta(minutes=2), follows_ratings=False),
 }
 

@@ -4,14 +4,19 @@ import io
 import sys
 from typing import Any
 
+from django.conf import settings
+
 Environ = dict[str, Any]
 
 
 def environ_of(scope: Any) -> Environ:
     host, _, port = scope.server.rpartition(":")
+    path, base = scope.path, settings.BASE_PATH
     environ = {
         "REQUEST_METHOD": scope.method,
-        "PATH_INFO": scope.path.encode().decode("latin-1"),
+        "PATH_INFO": (path.removeprefix(base) if path.startswith(f"{base}/") else path)
+        .encode()
+        .decode("latin-1"),
         "QUERY_STRING": scope.query_string,
         "REMOTE_ADDR": scope.client.rpartition(":")[0].strip("[]"),
         "SERVER_NAME": host,

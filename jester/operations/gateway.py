@@ -14,11 +14,11 @@ from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpResponse
 from granian.rsgi import RSGIProtocolClosed, RSGIReadError
 
+from jester import wsgi  # first, since it sets Django up
 from jester.core.database import drop_dead_connection
 from jester.core.middleware import BODY_LIMIT, STAFF_BODY_LIMIT
 from jester.operations.environ import Environ, environ_of
 from jester.operations.threads import Threads
-from jester.wsgi import application as django
 
 BODY_SECONDS = 15
 UPLOAD_SECONDS = 900
@@ -91,7 +91,7 @@ def _respond(environ: Environ) -> tuple[int, list[tuple[str, str]], Any]:
     def start_response(status: str, headers: list[tuple[str, str]], *_: Any) -> Any:
         head.extend(headers)
 
-    response: Any = django(environ, start_response)
+    response: Any = wsgi.application(environ, start_response)
     if not response.streaming:
         response.close()
     return response.status_code, head, response

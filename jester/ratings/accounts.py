@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from jester.core.database import writing
 from jester.core.models import Site
 from jester.ratings.events import events_of
-from jester.ratings.models import Answer, FriendLink, Member, Rater, Token
+from jester.ratings.models import Answer, Comparison, FriendLink, Member, Rater, Token
 from jester.ratings.visitors import Visitor, find_by_id
 
 
@@ -43,6 +43,9 @@ def add_to_account(rater_id: int, user: User) -> Merged:
     )
     Answer.objects.bulk_create(Answer(**event._asdict()) for event in renumbered)
     FriendLink.objects.filter(rater=anonymous).update(rater=own)
+    compared = Comparison.objects.filter(friend=own).values("link")
+    Comparison.objects.filter(friend=anonymous).exclude(link__in=compared).update(friend=own)
+    Comparison.objects.filter(friend=own, link__rater=own).delete()
     _move_memberships(anonymous, own)
     anonymous.delete()
     Site.note_data_change()

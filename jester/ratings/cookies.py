@@ -38,7 +38,13 @@ def find_visitor(request: HttpRequest) -> Visitor | None:
 
 def set_lasting_cookie(response: HttpResponse, name: str, value: str) -> None:
     response.set_cookie(
-        name, value, max_age=COOKIE_AGE, secure=settings.HTTPS, httponly=True, samesite="Lax"
+        name,
+        value,
+        path=settings.SESSION_COOKIE_PATH,
+        max_age=COOKIE_AGE,
+        secure=settings.HTTPS,
+        httponly=True,
+        samesite="Lax",
     )
 
 

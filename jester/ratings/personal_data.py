@@ -16,15 +16,21 @@ from django.utils import timezone
 from jester.core.database import writing
 from jester.core.models import Site
 from jester.ratings.events import events_of
-from jester.ratings.models import STEPS, Action, Member, Rater, Rating, moment_of
+from jester.ratings.models import STEPS, Action, Comparison, Member, Rater, Rating, moment_of
 
 MODELS_FORGET_IN_DAYS = 7
 
 
-def personal_data(rater_id: int | None, user: User | None) -> dict[str, Any]:
+def personal_data(rater_id: int | None, user: User | None, adult: bool) -> dict[str, Any]:
     ratings = Rating.objects.filter(rater=rater_id or 0).select_related("joke")
     return {
         "account": user and {"name": user.username, "email": user.email, "since": user.date_joined},
+        "choices": Rater.objects.filter(pk=rater_id or 0)
+        .values("wants_adult", "languages")
+        .first(),
+        "names_given_to_friends": list(
+            Comparison.objects.filter(friend=rater_id or 0).values_list("name", flat=True)
+        ),
         "groups": [
             {"name": member.group.name, "participant": member.participant or None}
             for member in Member.objects.filter(rater=rater_id or 0).select_related("group")
@@ -32,7 +38,7 @@ def personal_data(rater_id: int | None, user: User | None) -> dict[str, Any]:
         "ratings": [
             {
                 "joke": rating.joke_id,
-                "text": None if rating.joke.adult else rating.joke.text,
+                "text": None if rating.joke.adult and not adult else rating.joke.text,
                 "value": _points(rating.value),
                 "time": rating.rated_at and moment_of(rating.rated_at),
                 "reason": rating.get_reason_display(),

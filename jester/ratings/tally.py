@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from django.db import connection
+from django.utils import timezone
 
 from jester.core.database import writing
 from jester.core.models import Site
@@ -25,6 +26,7 @@ STORE = """
 
 def tally() -> dict[str, Any]:
     ids = np.array(Joke.objects.published().order_by("pk").values_list("pk", flat=True), dtype=int)
+    began = timezone.now()
     sums, squares = np.zeros((2, len(ids)))
     histograms, n_ratings = np.zeros((len(ids), BINS), dtype=int), 0
     for part in scans():
@@ -33,12 +35,18 @@ def tally() -> dict[str, Any]:
         ratings = part.trusted(ids)
         sums += np.bincount(ratings.items, ratings.values, len(ids))
         squares += np.bincount(ratings.items, ratings.values**2, len(ids))
-        bins = ((ratings.values - SCALE[0]) * BINS / ratings.width).astype(int).clip(max=BINS - 1)
+        bins = bins_of(ratings.values)
         histograms += np.bincount(ratings.items * BINS + bins, None, histograms.size).reshape(
             -1, BINS
         )
-    _store_figures(ids, sums, squares, histograms)
+    with writing():
+        _store_figures(ids, sums, squares, histograms)
+        Site.change(tallied_at=began)
     return {"raters": Rater.objects.visible().count(), "ratings": n_ratings}
+
+
+def bins_of(values: Array) -> Array:
+    return ((values - SCALE[0]) * BINS / (SCALE[1] - SCALE[0])).astype(int).clip(max=BINS - 1)
 
 
 def _store_flags(part: Scan) -> None:

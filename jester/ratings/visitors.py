@@ -9,11 +9,12 @@ from django.db import IntegrityError
 
 from jester.core.database import run_prepared, writing
 from jester.core.errors import NotFoundError
+from jester.jokes.audience import ANYONE, Audience
 from jester.ratings.models import STEPS, Rater, Token
 
 READ = """
     SELECT joke_id, value, answered, time, next_joke, next_reason, next_probability,
-        rater.id, gauge_set_id, study_id
+        rater.id, gauge_set_id, study_id, wants_adult, languages
     FROM ratings_rater AS rater LEFT JOIN ratings_answer ON rater_id = rater.id
     WHERE {} ORDER BY number
 """
@@ -29,6 +30,7 @@ class Visitor:
     rater_id: int | None = None
     gauge_set_id: int | None = None
     study_id: int | None = None
+    asked_for: Audience = ANYONE
     answers: dict[int, int | None] = field(default_factory=dict)  # hundredths; None is a skip
     answered_jokes: tuple[int, ...] = ()  # the joke of every answer, in order, even if undone
     last_time: int | None = None
@@ -69,8 +71,15 @@ def _read(query: str, key: str | int) -> Visitor | None:
     if not (rows := run_prepared(query, key)):
         return None
     jokes, values, answered, *_ = zip(*rows, strict=True)
-    time, offer, rater = rows[-1][3], rows[-1][4:7], rows[-1][7:]
+    time, offer, rater, (adult, languages) = (
+        rows[-1][3],
+        rows[-1][4:7],
+        rows[-1][7:10],
+        rows[-1][10:],
+    )
     visitor = Visitor(*rater)
+    if adult or languages:
+        visitor.asked_for = Audience(bool(adult), tuple((languages or "").split()))
     if time is None:
         return visitor
     visitor.answers, visitor.answered_jokes = dict(zip(jokes, values, strict=True)), jokes

@@ -13,7 +13,7 @@ from jester.ratings import events
 from jester.ratings.events import Event
 from jester.ratings.models import CERTAIN, SERVED, Action, Reason, microseconds
 from jester.ratings.visitors import Visitor, find_by_id
-from jester.serving.choosing import Offer, new_offer, standing_offer
+from jester.serving.choosing import Offer, audience_of, gauge_of, new_offer, standing_offer
 from jester.training.snapshot import Snapshot, current
 
 MAX_MILLISECONDS = 2**31 - 1
@@ -95,7 +95,8 @@ def _attempt(snapshot: Snapshot, visitor: Visitor, wish: Wish) -> Outcome | None
     visitor.note(wish.joke_id, value, answered)
 
     joke = snapshot.catalogue.jokes[wish.joke_id]
-    if action == Action.UNDO and not answered and reason in SERVED and joke.is_shown:
+    is_taken_back = action == Action.UNDO and not answered and reason in SERVED
+    if is_taken_back and joke.suits(audience_of(snapshot, visitor)):
         offer: Offer | None = Offer(joke, Reason(reason), probability or CERTAIN)
     else:
         offer = new_offer(snapshot, visitor)
@@ -193,7 +194,7 @@ def _how_offered(
             return event.next_reason, event.next_probability
         if event.probability:
             return event.reason, event.probability
-    if joke_id in snapshot.catalogue.gauge(visitor.gauge_set_id):
+    if joke_id in gauge_of(snapshot, visitor):
         return Reason.GAUGE.value, CERTAIN
     offer = standing_offer(snapshot, visitor)
     if offer and offer.joke.id == joke_id:

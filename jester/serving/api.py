@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from django.http import HttpRequest, HttpResponse
 from ninja import Body, NinjaAPI, Path, Query
 from ninja.errors import AuthenticationError, ValidationError
+from ninja.parser import Parser
 from ninja.security import HttpBearer
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -95,7 +96,21 @@ class RaterRequest(HttpRequest):
     auth: Visitor
 
 
-api = NinjaAPI(title="Jester", version="1", auth=RaterToken(), docs_url=None, urls_namespace="api")
+class JsonParser(Parser):
+    def parse_body(self, request: HttpRequest) -> dict[str, Any]:
+        """Some clients send a form with no fields when they have nothing to send."""
+        is_empty_form = request.content_type == "multipart/form-data" and not request.POST
+        return {} if is_empty_form else super().parse_body(request)
+
+
+api = NinjaAPI(
+    parser=JsonParser(),
+    title="Jester",
+    version="1",
+    auth=RaterToken(),
+    docs_url=None,
+    urls_namespace="api",
+)
 
 
 @api.exception_handler(AuthenticationError)

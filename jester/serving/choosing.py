@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from jester.jokes.audience import Audience
 from jester.jokes.catalogue import CachedJoke
 from jester.ratings.models import CERTAIN, Reason
 from jester.ratings.protocols import Order
@@ -16,9 +17,17 @@ class Offer(NamedTuple):
     probability: int = CERTAIN  # that this joke would be the one
 
 
+def audience_of(snapshot: Snapshot, visitor: Visitor) -> Audience:
+    return snapshot.catalogue.audience(visitor.asked_for)
+
+
+def gauge_of(snapshot: Snapshot, visitor: Visitor) -> list[int]:
+    return snapshot.catalogue.gauge(visitor.gauge_set_id, audience_of(snapshot, visitor))
+
+
 def gauge_progress(snapshot: Snapshot, visitor: Visitor) -> tuple[int, int]:
     """How many of the visitor's gauge jokes they have answered, and how many there are."""
-    gauge = snapshot.catalogue.gauge(visitor.gauge_set_id)
+    gauge = gauge_of(snapshot, visitor)
     return len(visitor.answers.keys() & gauge), len(gauge)
 
 
@@ -26,10 +35,11 @@ def standing_offer(snapshot: Snapshot, visitor: Visitor) -> Offer | None:
     """The joke that they were last offered, so that not even a new model changes it on a reload."""
     joke_id, reason, probability = visitor.offer
     joke = snapshot.catalogue.jokes.get(joke_id or 0)
-    if not (joke and joke.is_shown and joke.id not in visitor.answers and reason and probability):
+    suits = joke and joke.suits(audience_of(snapshot, visitor))
+    if not (joke and suits and joke.id not in visitor.answers and reason and probability):
         return new_offer(snapshot, visitor)
     done, size = gauge_progress(snapshot, visitor)
-    is_in_gauge = joke.id in snapshot.catalogue.gauge(visitor.gauge_set_id)
+    is_in_gauge = joke.id in gauge_of(snapshot, visitor)
     if done < size and not (is_in_gauge or visitor.study_id):
         return new_offer(snapshot, visitor)  # they have since joined a group with its own set
     return Offer(joke, Reason(reason), probability)
@@ -47,11 +57,13 @@ def new_offer(snapshot: Snapshot, visitor: Visitor) -> Offer | None:
             chances = 1 if study.order == Order.FIXED else len(among)
             joke = jokes[among[int(turn * chances)]]
             return Offer(joke, Reason.ASSIGNED, round(CERTAIN / chances))
-    for joke_id in snapshot.catalogue.gauge(visitor.gauge_set_id):
+    for joke_id in gauge_of(snapshot, visitor):
         if joke_id not in visitor.answers and (among is None or joke_id in among):
             return Offer(jokes[joke_id], Reason.GAUGE)
     model = snapshot.model_for(visitor.rater_id)
-    if (choice := model.choose(visitor.answers, turn, among)) is None:
+    if (
+        choice := model.choose(visitor.answers, turn, audience_of(snapshot, visitor), among)
+    ) is None:
         return None
     reason = Reason.EXPLORE if choice.explores else Reason.RECOMMENDED
     probability = max(round(choice.probability * CERTAIN), 1)
@@ -60,5 +72,7 @@ def new_offer(snapshot: Snapshot, visitor: Visitor) -> Offer | None:
 
 def recommendations(snapshot: Snapshot, visitor: Visitor, limit: int) -> list[CachedJoke]:
     model = snapshot.model_for(visitor.rater_id)
-    best = model.top(model.scores(visitor.answers), limit, leaving_out=visitor.answers)
+    best = model.top(
+        model.scores(visitor.answers), limit, visitor.answers, audience_of(snapshot, visitor)
+    )
     return [snapshot.catalogue.jokes[joke_id] for joke_id in best]

@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jester.core.models import Chore
 from jester.jokes.catalogue import CachedJoke
 from jester.ratings.models import STEPS, Rating
 from jester.ratings.visitors import Visitor
-from jester.training.eigenplane import MIN_MAPPED_RATERS, PlaneChart, axis_ends, plane_chart
+from jester.serving.choosing import audience_of
+from jester.training.directions import End, axis_ends
+from jester.training.eigenplane import MIN_MAPPED_RATERS, PlaneChart, plane_chart
 from jester.training.snapshot import Snapshot
 
 MIN_PREDICTIONS = 5
@@ -36,12 +39,12 @@ class Taste:
     visitor: Visitor
 
     @property
-    def crowd_size(self) -> int:
-        return self.snapshot.bundle.taste_model.plane_.n_raters
+    def crowd_size(self) -> int | None:
+        return Chore.named("tally").result.get("raters") or None
 
     @property
     def is_mapped(self) -> bool:
-        return self.crowd_size >= MIN_MAPPED_RATERS
+        return self.snapshot.bundle.taste_model.plane_.n_raters >= MIN_MAPPED_RATERS
 
     def chart(self) -> PlaneChart:
         taste = self.snapshot.taste
@@ -49,18 +52,16 @@ class Taste:
             taste.algorithm, taste.algorithm.position(*taste.row(self.visitor.answers))
         )
 
-    def axes(self) -> dict[str, CachedJoke | None]:
+    @cached_property
+    def axes(self) -> dict[str, End]:
         return axis_ends(self.snapshot.bundle.taste_model, self.snapshot.catalogue)
-
-    @property
-    def right_is_generous(self) -> bool:
-        return bool((self.snapshot.bundle.taste_model.plane_.axes[:, 0] > 0).all())
 
     def cluster_favourites(self) -> list[CachedJoke]:
         taste, model = self.snapshot.taste, self.snapshot.bundle.taste_model
         cell = model.cell(*taste.row(self.visitor.answers))
         means = model.totals_.means(model.means_, FAVOURITE_PSEUDO_RATINGS)[cell]
-        return [self.snapshot.catalogue.jokes[joke_id] for joke_id in taste.top(means, 3)]
+        best = taste.top(means, 3, audience=audience_of(self.snapshot, self.visitor))
+        return [self.snapshot.catalogue.jokes[joke_id] for joke_id in best]
 
     @cached_property
     def has_topics(self) -> bool:

@@ -1,7 +1,20 @@
+from django.contrib.sitemaps import views as sitemaps
 from django.urls import path
 
 from jester.serving.api import api
-from jester.serving.views import accounts, data, jokes, pages, rate, you
+from jester.serving.views import (
+    accounts,
+    cards,
+    comparing,
+    crawlers,
+    data,
+    jokes,
+    look,
+    pages,
+    rate,
+    today,
+    you,
+)
 
 urlpatterns = [
     path("rate/", rate.rate, name="rate"),
@@ -15,8 +28,24 @@ urlpatterns = [
     path("suggest/", jokes.suggest, name="suggest"),
     path("taste/", you.taste, name="taste"),
     path("history/", you.history, name="history"),
-    path("compare/", you.friend_link, name="friend_link"),
-    path("compare/<slug:slug>/", you.compare, name="compare"),
+    path("compare/", comparing.friends, name="friend_link"),
+    path("compare/<slug:slug>/", comparing.invitation, name="compare"),
+    path("compare/<slug:slug>/<int:number>/", comparing.result, name="comparison"),
+    path("choices/", you.choices, name="choices"),
+    path("card/", cards.make, name="make_card"),
+    path("card/<key>/", cards.show, name="card"),
+    path("card/<key>/picture.png", cards.picture, name="card_picture"),
+    path("today/", today.page, name="today"),
+    path("today/frame/", today.frame, name="today_frame"),
+    path("today/feed/", today.DailyFeed(), name="feed"),
+    path("logo.png", look.logo, name="logo"),
+    path("accent.css", look.accent, name="accent"),
+    path("preview.png", look.site_picture, name="preview"),
+    path("robots.txt", crawlers.robots),
+    path(
+        "sitemap.xml", sitemaps.index, {**crawlers.SITEMAPS, "sitemap_url_name": "part"}, "sitemap"
+    ),
+    path("sitemap-<section>.xml", sitemaps.sitemap, crawlers.SITEMAPS, "part"),
     path("data/", data.your_data, name="data"),
     path("data/download/", data.download, name="download"),
     path("data/delete/", data.erase, name="erase"),

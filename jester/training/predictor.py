@@ -1,11 +1,13 @@
 """A fitted algorithm, spoken to in joke ids."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from jester.jokes.catalogue import Catalogue
+from jester.jokes.audience import ANYONE, Audience
+from jester.jokes.catalogue import MOST_AUDIENCES, Catalogue
 from jester.ratings.models import SCALE, STEPS
 from recommender import AdaptiveEigentaste, Algorithm
 from recommender.arrays import Array, largest
@@ -27,13 +29,15 @@ class Predictor(Generic[A]):
 
     def __init__(self, algorithm: A, catalogue: Catalogue) -> None:
         assert algorithm.item_ids_ is not None
-        new_ids = np.setdiff1d(np.array(catalogue.live_ids, dtype=int), algorithm.item_ids_)
+        live_ids = np.array(catalogue.ids_for(Audience(adult=True)), dtype=int)
+        new_ids = np.setdiff1d(live_ids, algorithm.item_ids_)
         ids = np.append(algorithm.item_ids_, new_ids)
         self.algorithm = algorithm.with_new_items(new_ids, catalogue.features(ids))
         self.joke_ids: list[int] = ids.tolist()
         self.column_of = {joke_id: column for column, joke_id in enumerate(self.joke_ids)}
         self._modelled = dict(list(self.column_of.items())[: self.algorithm.n_items_])
-        self._is_live = np.isin(ids, catalogue.live_ids)
+        self._suits = lru_cache(MOST_AUDIENCES)(lambda each: np.isin(ids, catalogue.ids_for(each)))
+        self._is_live = self._suits(ANYONE)
 
     def columns(self, joke_ids: Iterable[int]) -> list[int]:
         return [self.column_of[joke_id] for joke_id in joke_ids if joke_id in self.column_of]
@@ -66,13 +70,19 @@ class Predictor(Generic[A]):
         unknown = len(self.joke_ids) - len(scores)
         return np.append(scores, np.full(unknown, scores.mean())) if unknown else scores
 
-    def available(self, answered: Iterable[int]) -> Array:
-        available = self._is_live.copy()
+    def available(self, answered: Iterable[int], audience: Audience = ANYONE) -> Array:
+        available: Array = self._suits(audience).copy()
         available.put(self.columns(answered), False)
         return available
 
-    def top(self, scores: Array, count: int, leaving_out: Iterable[int] = ()) -> list[int]:
-        available = self.available(leaving_out)
+    def top(
+        self,
+        scores: Array,
+        count: int,
+        leaving_out: Iterable[int] = (),
+        audience: Audience = ANYONE,
+    ) -> list[int]:
+        available = self.available(leaving_out, audience)
         best = largest(np.where(available, scores, -np.inf), min(count, int(available.sum())))
         return [self.joke_ids[column] for column in best]
 
@@ -93,8 +103,10 @@ class Picker(Predictor[Algorithm]):
         uncertainty, counts = taste.algorithm.uncertainty[columns], taste.algorithm.counts[columns]
         self._chooser = Chooser(uncertainty, counts, SCALE[1] - SCALE[0], random_share)
 
-    def choose(self, answers: Answers, lot: float, among: list[int] | None = None) -> Choice | None:
-        available = self.available(answers)
+    def choose(
+        self, answers: Answers, lot: float, audience: Audience, among: list[int] | None = None
+    ) -> Choice | None:
+        available = self.available(answers, audience)
         if among is not None:
             available &= np.isin(self.joke_ids, among)
         return self._chooser.choose(self.scores(answers), available, lot)

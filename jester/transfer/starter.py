@@ -1,16 +1,15 @@
 """What a new site starts with: our own jokes and, for the demo, simulated raters."""
 
-import json
 from dataclasses import replace
 
 import numpy as np
-from django.conf import settings
 
 from jester.core.database import writing
 from jester.core.jobs import Progress
 from jester.core.models import Site
 from jester.jokes.catalogue import Catalogue
 from jester.jokes.models import Joke, Source
+from jester.jokes.starters import starter_jokes
 from jester.ratings.batches import store_raters
 from jester.training.own_gauge import review_gauge_set
 from jester.transfer.joke_import import FileJoke, create_jokes
@@ -25,9 +24,9 @@ def load_starter_jokes() -> None:
     """Only into an empty catalogue."""
     if Joke.objects.exists():
         return
-    entries = json.loads((settings.FIXTURES_DIR / "starter_jokes.json").read_bytes())["jokes"]
     jokes = {
-        str(n): FileJoke(n, each["text"], topic=each["topic"]) for n, each in enumerate(entries)
+        str(n): FileJoke(n, each["text"], topic=each["topic"], details={"language": "en"})
+        for n, each in enumerate(starter_jokes())
     }
     create_jokes(jokes, None)
     review_gauge_set()

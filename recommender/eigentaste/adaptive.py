@@ -90,6 +90,17 @@ class AdaptiveEigentaste(Eigentaste):
         share = 1 if left < FULL_PASSES else enough / self.counts.sum()
         return Stage(partial(self._taste_sums, left), partial(self._learn_from_tastes, left), share)
 
+    def _complete(self, ratings: Ratings) -> tuple[Array, Array]:
+        """Those who skipped one gauge item count too, with their own mean in its place."""
+        table = ratings.dense(self.gauge_)
+        missing = np.isnan(table)
+        gaps = missing @ np.ones(len(self.gauge_))
+        counted = gaps <= (len(self.gauge_) > 2 and not self.self_selected)
+        if gaps[counted].any():
+            rows, columns = np.nonzero(missing & counted[:, None])
+            table[rows, columns] = np.nanmean(table[rows], axis=1)
+        return counted, table.compress(counted, axis=0)
+
     def _spread_totals(self, ratings: Ratings) -> SpreadTotals:
         distances = ratings.values - sum(self.scale_) / 2
         return SpreadTotals(

@@ -67,6 +67,8 @@ export function showJoke(joke) {
   card.textContent = joke?.text ?? "";
   card.classList.toggle("long", joke?.text.length > LONG_JOKE);
   card.hidden = !joke;
+  card.lang = joke?.language ?? "";
+  for (const notice of document.querySelectorAll("main > .notice")) notice.remove();
   form.elements.joke.value = joke?.id ?? "";
   scrollTo(0, 0);
 }

@@ -1,6 +1,6 @@
 // Sends answers to the server, and keeps each rating on the device until the server has it.
 
-const PREFIX = "jester:";
+const PREFIX = `jester:${document.body.dataset.answers}:`; // one host may have several sites
 const PATIENCE = 10000;
 const KEPT_FOR = 7 * 24 * 3600 * 1000;
 // With these, the server knows a resending, and which of two taps came later.

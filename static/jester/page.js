@@ -1,5 +1,6 @@
 // Any page sends the ratings that another left on the device.
 import { sendLeftovers } from "./outbox.js";
+import "./share.js";
 
 async function catchUp() {
   for (const { stored, feedback } of await sendLeftovers()) {

@@ -4,6 +4,8 @@ from django.db.models import F, Value
 from django.db.models.functions import Concat
 from playwright.sync_api import expect
 
+from jester.groups.demo import simulated_class
+from jester.groups.views.screen import STEPS
 from jester.jokes.gauge_sets import active_gauge_set
 from jester.jokes.models import Joke, Report, Status, Topic, announce_catalogue_change
 from jester.ratings.models import FriendLink
@@ -29,17 +31,18 @@ def paths(trained, jokes):
     friend = rater_with({joke: joke % 7 for joke in active_gauge_set().joke_ids()})
     FriendLink.objects.create(rater=friend, slug="friend")
     joke = f"/jokes/{jokes[0].pk}/"
-    return ["/rate/", "/taste/", "/history/", "/jokes/", joke, f"{joke}report/", "/compare/friend/"]
+    return ["/rate/", "/taste/", "/history/", "/jokes/", joke, f"{joke}report/", "/today/", "/"]
 
 
 @pytest.mark.parametrize(("scheme", "viewport"), [("light", PHONE), ("dark", None)])
 def test_every_page_is_accessible_and_fits(open_page, live_server, paths, scheme, viewport):
     page = open_page(live_server.url, color_scheme=scheme, viewport=viewport)
     finish_gauge(page)
+    group = simulated_class()
     others = [
-        "/",
         "/about/",
-        "/suggest/",
+        *("/suggest/", "/compare/friend/", "/today/frame/", "/choices/", "/compare/", "/join/"),
+        *(group.join_path, *(f"{group.screen_path}?step={step}" for step in STEPS)),
         "/data/",
         "/api/v1/docs",
         "/accounts/signup/",
@@ -69,7 +72,6 @@ def test_html_in_a_joke_shows_as_text_everywhere(
     staff = [f"jokes/{name}" for name in ("joke", "suggestion", "report")]
     staff += [
         f"jokes/gaugeset/{active_gauge_set().pk}/change",
-        f"training/training/{trained.pk}/change",
     ]
     for path in [*(f"/admin/{each}/" for each in staff), *reversed(paths)]:
         page.goto(path)

@@ -8,14 +8,19 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
+from jester.core.models import Branding
 from jester.jokes.models import Joke, Report, Status
-from jester.ratings.models import FriendLink
+from jester.jokes.schedule import joke_of_the_day
+from jester.ratings.membership import join_afresh
+from jester.ratings.models import FriendLink, Protocol, RaterGroup
 from jester.training.models import Experiment, Policy
 from jester.transfer.models import Import
 from tests.factories import rater_with, run_jobs
 
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>|\(\?P<(\w+)>.*?\)")
-NOT_FOR_CURATORS = re.compile(r"/admin/auth/|export/ratings|^/metrics|/rater/\d+/delete")
+NOT_FOR_CURATORS = re.compile(
+    r"/admin/(auth|core)/|export/ratings|participants|^/metrics|/rater(group)?/\d+/delete"
+)
 PRIVATE = ["private-name", "private@example.com", "7.77", "A private suggestion", "private note"]
 
 
@@ -34,6 +39,11 @@ def urls(trained, jokes):
     Experiment.objects.create()
     Import.objects.create(name="file.csv", state="done")
     Policy.load()
+    Branding.load()
+    joke_of_the_day()
+    group = RaterGroup.objects.create(name="A study")
+    Protocol.objects.create(group=group, consent="May we?", n_jokes=1)
+    join_afresh(group, "token", PRIVATE[1])
     run_jobs()
 
     def filled(route):
@@ -44,6 +54,7 @@ def urls(trained, jokes):
                 is_suggestion = model.__name__ == "Suggestion"
                 return str(suggestion.pk if is_suggestion else model.objects.earliest("pk").pk)
             known = {"joke_id": jokes[0].pk, "joke": jokes[0].pk, "app_label": "jokes"}
+            known |= {"code": group.code, "pk": group.pk}
             return str((known | {"slug": "slug", "name": "ratings.csv"}).get(name, 1))
 
         return PARAMETER.sub(value, route)
@@ -54,6 +65,7 @@ def urls(trained, jokes):
 
 def others_data():
     names = ["Joke", "GaugeSet", "Report", "Policy", "Training", "Import", "Source", "FriendLink"]
+    names += ["Branding", "DailyJoke", "Member", "Protocol", "RaterGroup"]
     tables = [model.objects.all() for model in apps.get_models() if model.__name__ in names]
     victim = User.objects.filter(username=PRIVATE[0])
     tables += [victim, victim.get().rater.ratings.all()]
@@ -74,7 +86,7 @@ def test_outsiders_neither_see_nor_change_what_is_not_theirs(urls, jokes, role):
         ]
         for reply in replies:
             assert reply.status_code < 500, url
-            assert not any(secret in reply.text for secret in PRIVATE), url
+            assert not any(secret.encode() in reply.content for secret in PRIVATE), url
             assert "script-src 'self'" in reply["Content-Security-Policy"]
         open_to_staff = url in (
             "/admin/",

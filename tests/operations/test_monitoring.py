@@ -13,7 +13,7 @@ def test_status(transactional_db, visitor):
     visitor.rate(1)
     visitor.skip()
     status = json.loads(command("status", "--json"))
-    assert [status[key] for key in ("jokes", "raters", "ratings", "model")] == [128, 1, 1, None]
+    assert [status[key] for key in ("jokes", "raters", "ratings", "model")] == [172, 1, 1, None]
     command("train")
     assert json.loads(command("status", "--json"))["model"]["algorithm"] == "AdaptiveEigentaste"
     assert "AdaptiveEigentaste" in command("status")

@@ -4,7 +4,7 @@ from django.test import Client
 
 from jester.jokes.gauge_sets import active_gauge_set
 from jester.jokes.models import Joke
-from jester.ratings.models import FriendLink, Rating
+from jester.ratings.models import Rating
 from jester.ratings.tally import tally
 from tests.factories import rater_with
 
@@ -36,13 +36,16 @@ def test_one_ten_does_not_top_the_list(jokes, client):
 
 
 def test_search_and_topics(jokes, client):
-    assert listed(client, "q=WITNESSES+goose") == [Joke.objects.get(text__contains="goose").pk]
+    assert listed(client, "q=WITNESSES+goose") == [
+        Joke.objects.get(text__contains="only witnesses").pk
+    ]
     assert len(listed(client, "topic=Puns")) == 16
     assert listed(client, "q=%25%25&page=x&sort=?") == []
 
 
 def test_a_jokes_page_has_a_preview_a_histogram_and_similar_jokes(trained, jokes, client):
     tally()
+    client.post("/rate/", {"joke": jokes[0].pk, "value": 1})
     reply = client.get(f"/jokes/{jokes[0].pk}/")
     assert 'property="og:description"' in reply.text
     assert reply.text.count('class="column"') == 10
@@ -80,24 +83,13 @@ def test_taste_is_computed_from_the_visitors_ratings(trained, jokes):
     assert taste.liked_topics[0].name == "Animals"
     assert taste.accuracy.ours < taste.accuracy.popularity
     assert len(re.findall('class="cell', reply.text)) == 40
-    assert len(set(taste.axes().values())) == 4
+    assert (taste.axes["right"].label, taste.axes["left"].label) == (
+        "Easily amused",
+        "Hard to please",
+    )
+    assert taste.axes["top"].example.topic in taste.axes["top"].label
+    assert "a soft spot for Animals" in reply.context["portrait"].line
     assert len(taste.cluster_favourites()) == 3
-
-
-def test_a_friend_link_is_opt_in_and_revocable(trained):
-    owner, twin, opposite = (browser_with(gauge_ratings(sign)) for sign in (1, 1, -1))
-    owner.get("/taste/")
-    assert not FriendLink.objects.exists()
-    owner.post("/compare/")
-    link = f"/compare/{FriendLink.objects.get().slug}/"
-    assert [each.get(link).context["likeness"].percent for each in (twin, opposite)] == [100, 0]
-    assert len(twin.get(link).context["likeness"].for_both) == 3
-    assert link in twin.get("/taste/").text
-    assert "Start rating" in Client().get(link).text
-    twin.post("/compare/", {"revoke": ""})
-    assert twin.get(link).status_code == 200
-    owner.post("/compare/", {"revoke": ""})
-    assert twin.get(link).status_code == 404
 
 
 def test_a_crash_gets_a_proper_page_with_no_details(jokes, monkeypatch):

@@ -40,7 +40,7 @@ def test_the_prediction_and_its_reason_come_only_after_the_rating(trained, clien
     for _ in range(6):
         state = post(client, joke=joke, value=9 if joke == gauge[2] else -3).json()
         joke = state["joke"]["id"]
-    assert state["joke"].keys() == {"id", "text"}
+    assert state["joke"].keys() == {"id", "text", "language"}
     assert re.search(r"you said −3.0, we predicted [+−]?\d", state["feedback"]["verdict"])
     assert f"because you liked “{Joke.objects.get(pk=gauge[2])}”" in state["feedback"]["why"]
     assert state["feedback"]["why"] in client.get("/rate/?done=6").text

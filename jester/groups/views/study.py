@@ -128,5 +128,5 @@ def leave(request: HttpRequest, visitor: Visitor, code: str) -> HttpResponse:
     erase(visitor.rater_id)
     messages.success(request, "You have left the study. Your answers and your id are deleted.")
     response = redirect("home")
-    response.delete_cookie(settings.STUDY_COOKIE_PREFIX + code)
+    response.delete_cookie(settings.STUDY_COOKIE_PREFIX + code, settings.SESSION_COOKIE_PATH)
     return response

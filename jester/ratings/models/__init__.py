@@ -11,7 +11,7 @@ from jester.ratings.models.answers import (
     moment_of,
 )
 from jester.ratings.models.groups import Member, Protocol, RaterGroup
-from jester.ratings.models.raters import LEFT_OUT, FriendLink, Rater, Standing, Token
+from jester.ratings.models.raters import LEFT_OUT, Comparison, FriendLink, Rater, Standing, Token
 
 __all__ = [
     "CERTAIN",
@@ -21,6 +21,7 @@ __all__ = [
     "STEPS",
     "Action",
     "Answer",
+    "Comparison",
     "FriendLink",
     "Member",
     "Protocol",

@@ -32,6 +32,8 @@ class Rater(models.Model):
     source = models.ForeignKey(Source, null=True, on_delete=models.DO_NOTHING)
     # For a participant, who is a rater of that study alone.
     study = models.ForeignKey("RaterGroup", null=True, on_delete=models.CASCADE, related_name="+")
+    wants_adult = models.BooleanField(null=True)
+    languages = models.TextField(null=True)  # noqa: DJ001 (null keeps a row narrow)
     standing = models.SmallIntegerField(choices=Standing, db_default=0, db_index=True)
     created_at = models.DateTimeField("first seen", null=True, default=timezone.now, db_index=True)
 
@@ -54,6 +56,23 @@ class Token(models.Model):
 class FriendLink(models.Model):
     rater = models.ForeignKey(Rater, on_delete=models.CASCADE)  # merging two raters keeps both's
     slug = models.CharField(max_length=32, unique=True)
+    withdrawn = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Link of rater {self.rater_id}"
+
+
+class Comparison(models.Model):
+    """A friend who has agreed that they, and the link's sender, may see how alike they are."""
+
+    link = models.ForeignKey(FriendLink, on_delete=models.CASCADE, related_name="comparisons")
+    friend = models.ForeignKey(Rater, on_delete=models.CASCADE)
+    name = models.CharField(max_length=40, blank=True)  # as the friend gave it
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["link", "friend"], name="compared_once")]
+
+    def __str__(self) -> str:
+        return f"Comparison {self.pk}"

@@ -17,6 +17,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from jester.core import limits
+from jester.core.branding import BRANDING
 from jester.core.database import writing
 from jester.core.models import Site
 from jester.ratings.accounts import Merged, add_to_account
@@ -145,7 +146,8 @@ class ResetPassword(views.PasswordResetView):
             raise Http404
         # The configured address, since the Host header is the requester's to choose.
         self.extra_email_context = {
-            "site": settings.SITE_URL or request.build_absolute_uri("/")[:-1]
+            "site": settings.SITE_URL or request.build_absolute_uri("/")[:-1],
+            "name": BRANDING.get().name,
         }
         return super().dispatch(request, *args, **kwargs)
 

@@ -8,8 +8,10 @@ from django.views.decorators.http import require_POST, require_safe
 from jester.ratings import personal_data
 from jester.ratings.cookies import replace_token
 from jester.ratings.visitors import Visitor
+from jester.serving.choosing import audience_of
 from jester.serving.views.accounts import on_this_device
 from jester.serving.views.visiting import account_of, form_fields, personal
+from jester.training.snapshot import current
 
 
 @require_safe
@@ -28,7 +30,9 @@ def your_data(request: HttpRequest, visitor: Visitor) -> HttpResponse:
 @personal
 def download(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     return JsonResponse(
-        personal_data.personal_data(visitor.rater_id, account_of(request)),
+        personal_data.personal_data(
+            visitor.rater_id, account_of(request), audience_of(current(), visitor).adult
+        ),
         json_dumps_params={"indent": 2},
         headers={"Content-Disposition": 'attachment; filename="my-jester-data.json"'},
     )

@@ -10,8 +10,7 @@ from django.views.decorators.http import require_http_methods
 
 from jester.core import limits
 from jester.core.error_pages import wants_json
-from jester.ratings import visitors
-from jester.ratings.cookies import logged_in_user_id, renew_token, token_of
+from jester.ratings.cookies import renew_token
 from jester.ratings.events import Event
 from jester.ratings.membership import latest_group
 from jester.ratings.models import Action
@@ -21,7 +20,7 @@ from jester.serving.choosing import Offer, gauge_progress, standing_offer
 from jester.serving.explaining import feedback, stored_feedback
 from jester.serving.replies import reply
 from jester.serving.views.answer_form import warn_if_untouched, wish_in
-from jester.serving.views.visiting import BAR, form_fields, personal, posted
+from jester.serving.views.visiting import BAR, form_fields, personal, posted, with_a_rater
 from jester.training.snapshot import Snapshot, current
 
 
@@ -45,11 +44,8 @@ def _take_answer(request: HttpRequest, visitor: Visitor) -> HttpResponse:
         return _back(request, wish.joke_id)
     limits.RATINGS.spend(request)
     snapshot = answering.snapshot_knowing(wish.joke_id)
-    if visitor.rater_id is None and wish.action in (Action.RATE, Action.SKIP):
-        limits.NEW_RATERS.spend(request)
-        visitor = visitors.create_rater(
-            visitor.gauge_set_id, token_of(request), logged_in_user_id(request)
-        )
+    if wish.action in (Action.RATE, Action.SKIP):
+        visitor = with_a_rater(request, visitor)
     outcome = answering.answer(snapshot, visitor, wish)
     told, event = feedback(snapshot, wish, outcome), outcome.result
     if wants_json(request):

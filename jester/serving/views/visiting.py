@@ -10,11 +10,12 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from jester.core import limits
 from jester.core.errors import ConflictError, UserError
-from jester.ratings.cookies import find_visitor, study_tokens
+from jester.ratings.cookies import find_visitor, logged_in_user_id, study_tokens, token_of
 from jester.ratings.models import SCALE
 from jester.ratings.owners import check_owner, owner_mark
-from jester.ratings.visitors import Visitor, find_by_token
+from jester.ratings.visitors import Visitor, create_rater, find_by_token
 from jester.serving.completion import is_under_way
 from jester.training.snapshot import current
 
@@ -37,6 +38,14 @@ def newcomer() -> Visitor:
     return Visitor(gauge_set_id=current().catalogue.active_gauge_set_id)
 
 
+def with_a_rater(request: HttpRequest, visitor: Visitor) -> Visitor:
+    """A newcomer is stored only once there is something of theirs to keep."""
+    if visitor.rater_id is not None:
+        return visitor
+    limits.NEW_RATERS.spend(request)
+    return create_rater(visitor.gauge_set_id, token_of(request), logged_in_user_id(request))
+
+
 def form_fields(request: HttpRequest, visitor: Visitor) -> dict[str, Any]:
     """What a page's forms say of whose they are, and of what that visitor had done by then."""
     return {"owner": owner_mark(request, visitor), "seen": len(visitor.answered_jokes)}
@@ -50,6 +59,14 @@ def posted(request: HttpRequest) -> Mapping[str, Any]:
         if isinstance(fields := orjson.loads(request.body), dict):
             return fields
     raise UserError("The request's body is not a JSON object.")
+
+
+def offered_choices(request: HttpRequest) -> dict[str, Any]:
+    def has_choices() -> bool:
+        catalogue = current().catalogue
+        return catalogue.allows_adult or bool(catalogue.languages)
+
+    return {"has_choices": has_choices}
 
 
 def account_of(request: HttpRequest) -> User | None:

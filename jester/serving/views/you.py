@@ -1,24 +1,26 @@
-"""A visitor's own taste, history and friend link."""
+"""A visitor's own taste, history and choices."""
 
-import secrets
-
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from jester.core.database import writing
+from jester.ratings.cookies import renew_token
 from jester.ratings.membership import latest_group
-from jester.ratings.models import FriendLink
-from jester.ratings.visitors import Visitor, find_by_id
-from jester.serving.choosing import gauge_progress
+from jester.ratings.models import Rater
+from jester.ratings.visitors import Visitor
+from jester.serving.choosing import audience_of, gauge_progress
 from jester.serving.explaining import stored_feedback
-from jester.serving.friends import MIN_SHARED_JOKES, likeness
+from jester.serving.forms import ChoicesForm
+from jester.serving.portrait import Portrait
 from jester.serving.taste import Taste
-from jester.serving.views.visiting import BAR, form_fields, personal
+from jester.serving.views.comparing import comparisons_of
+from jester.serving.views.visiting import BAR, form_fields, personal, with_a_rater
 from jester.training.snapshot import current
 
 PAGE_SIZE = 25
-INVITATION = "invitation"  # the cookie that remembers a friend's link through the warm-up
 
 
 @require_safe
@@ -26,15 +28,15 @@ INVITATION = "invitation"  # the cookie that remembers a friend's link through t
 def taste(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     snapshot = current()
     done, size = gauge_progress(snapshot, visitor)
-    if done < size or not visitor.ratings:
+    if len(visitor.ratings) < (size if done < size else 1):
         return render(request, "visitor/taste_locked.html", {"done": done, "size": size})
     context = {
         **form_fields(request, visitor),
         "taste": Taste(snapshot, visitor),
         "group": latest_group(visitor),
         "n_ratings": len(visitor.ratings),
-        "link": FriendLink.objects.filter(rater=visitor.rater_id or 0).first(),
-        "invitation": FriendLink.objects.filter(slug=request.COOKIES.get(INVITATION, "")).first(),
+        "n_comparisons": comparisons_of(visitor).count(),
+        "portrait": Portrait.of(snapshot.catalogue, visitor),
     }
     return render(request, "visitor/taste.html", context)
 
@@ -49,31 +51,22 @@ def history(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
     told = stored_feedback(current(), visitor, request.GET.get("done", ""))
     context = {"page": page, "by_best": by_best, "feedback": told, **form_fields(request, visitor)}
-    return render(request, "visitor/history.html", context | {"bar": BAR})
+    adult = audience_of(current(), visitor).adult
+    return render(request, "visitor/history.html", context | {"bar": BAR, "adult": adult})
 
 
 @personal
-def friend_link(request: HttpRequest, visitor: Visitor) -> HttpResponse:
-    links = FriendLink.objects.filter(rater=visitor.rater_id or 0)
-    if "revoke" in request.POST:
-        links.delete()
-    elif request.method == "POST" and visitor.rater_id and not links.exists():
-        FriendLink.objects.create(rater_id=visitor.rater_id, slug=secrets.token_urlsafe(16))
-    return redirect("/taste/#friend")
-
-
-@require_safe
-@personal
-def compare(request: HttpRequest, visitor: Visitor, slug: str) -> HttpResponse:
-    link = get_object_or_404(FriendLink, slug=slug)
-    context = {
-        "own_link": link.rater_id == visitor.rater_id,
-        "likeness": likeness(current(), visitor, find_by_id(link.rater_id) or Visitor()),
-        "needed": MIN_SHARED_JOKES,
-    }
-    response = render(request, "visitor/compare.html", context)
-    if not context["own_link"]:
-        response.set_cookie(
-            INVITATION, slug, httponly=True, samesite="Lax", secure=request.is_secure()
+def choices(request: HttpRequest, visitor: Visitor) -> HttpResponse:
+    snapshot, data = current(), request.POST if request.method == "POST" else None
+    form = ChoicesForm(data, snapshot.catalogue, audience_of(snapshot, visitor))
+    if not form.is_valid():
+        renew_token(request)
+        return render(
+            request, "visitor/choices.html", {"form": form, **form_fields(request, visitor)}
         )
-    return response
+    adult, languages = form.audience()
+    rater = Rater.objects.filter(pk=with_a_rater(request, visitor).rater_id or 0)
+    with writing():
+        rater.update(wants_adult=adult, languages=" ".join(languages))
+    messages.success(request, "Your choices are saved.")
+    return redirect("choices")

@@ -11,7 +11,8 @@ from jester.core.staff import ButtonResult, PageAdmin, admin_url, button
 from jester.core.tags import interval
 from jester.training import schedule, switching
 from jester.training.bundle import Bundle
-from jester.training.eigenplane import axis_ends, plane_chart
+from jester.training.directions import axis_ends
+from jester.training.eigenplane import plane_chart
 from jester.training.models import Experiment, Policy, Training
 from jester.training.snapshot import current
 

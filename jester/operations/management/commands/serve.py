@@ -131,9 +131,12 @@ def _address_on_the_network() -> ipaddress.IPv4Address:
 
 
 def _greeting(url: str) -> str:
-    lines = [f"Jester is running at {url}/" + " with simulated raters" * settings.DEMO]
+    lines = [
+        f"Jester is running at {url}{settings.BASE_PATH}/"
+        + " with simulated raters" * settings.DEMO
+    ]
     if first_admin.has_admin():
-        lines.append(f"Staff log in at {url}/admin/")
+        lines.append(f"Staff log in at {url}{settings.BASE_PATH}/admin/")
     else:
         lines.append(f"Make the first admin at {url}{first_admin.welcome_path()}")
     if settings.DEMO and (screen := simulated_class().screen_path):

@@ -1,0 +1,8 @@
+import json
+
+from django.conf import settings
+
+
+def starter_jokes() -> list[dict[str, str]]:
+    """The model-written jokes that a new site has, each a text and a topic."""
+    return list(json.loads((settings.FIXTURES_DIR / "starter_jokes.json").read_bytes())["jokes"])
