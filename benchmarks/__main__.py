@@ -6,6 +6,7 @@ from pathlib import Path
 BENCHMARKS = {
     "served": "every joke shown, on a mature site and a young one, beside LensKit and a bandit",
     "peers": "error and fitting time beside Surprise, LensKit and myFM",
+    "batch": "the top ten for every rater, beside LensKit's batch run",
     "catalogue": "a training with 10,000 jokes and 25 million ratings",
     "library": "every algorithm on the Jester data, and two on 5,000 items × 200,000 raters",
     "bulk": "import, training, export and backup, beside the database's own speed",

@@ -16,6 +16,8 @@ COMMANDS = [
     ["suggest_gauge", "--size", "5"],
     ["export_jokes", "jokes.csv"],
     ["export_ratings", "ratings.csv"],
+    ["export_answers", "answers.csv"],
+    ["add_group", "A class"],
     ["backup", "backup.zip"],
 ]
 INTO_AN_EMPTY_SITE = [
@@ -51,13 +53,13 @@ def main(options: Namespace) -> None:
             if size == 1:
                 site.run("import_jester", options.data)
             elif size == 2:
-                simulate(site, raters=500_000, jokes=5000)
+                simulate(site, raters=500_000, jokes=10_000)
             for kind, name, seconds, megabytes in sweep(site, options.postgres, size > 0):
                 table.setdefault((kind, name), {})[size] = seconds, megabytes
     worst_first = sorted(table, key=lambda key: -max(cell[0] for cell in table[key].values()))
     print_table(
         "Milliseconds (and peak MB), slowest first",
-        ["Kind", "", "Starter jokes only", "Jester data", "25 million ratings, 5,000 jokes"],
+        ["Kind", "", "Starter jokes only", "Jester data", "25 million ratings, 10,000 jokes"],
         ([*key, *(_cell(table[key].get(size)) for size in range(3))] for key in worst_first),
     )
 

@@ -13,9 +13,10 @@ from django.urls import reverse
 
 from benchmarks.measuring import seconds
 from jester.core.staff import admin_url
+from jester.groups.views.screen import STEPS
 from jester.jokes import gauge_sets
-from jester.jokes.models import Joke, Report, Status
-from jester.ratings.models import FriendLink, Rater
+from jester.jokes.models import GaugeSet, Joke, Report, Status
+from jester.ratings.models import FriendLink, Member, Rater, RaterGroup
 from jester.ratings.scan import trusted_ratings
 from jester.training.models import Experiment
 from jester.training.snapshot import current
@@ -31,6 +32,8 @@ PAGES = [
     *("/", "/rate/", "/taste/", "/history/", "/jokes/", "/jokes/?q=the&sort=divisive", "/jokes/1/"),
     *("/jokes/1/report/", "/compare/friend/", "/suggest/", "/about/", "/data/", "/data/download/"),
     *("/accounts/login/", "/accounts/signup/", "/api/v1/docs", "/health/"),
+    *("/compare/", "/choices/", "/today/", "/today/frame/", "/today/feed/", "/preview.png"),
+    *("/robots.txt", "/sitemap.xml", "/sitemap-jokes.xml"),
 ]
 
 
@@ -60,6 +63,12 @@ def visitor_calls() -> Iterator[Call]:
     client.cookies["jester_visitor"] = visitor.token
     for path in PAGES:
         yield "page", path, partial(fetch, client, path)
+    group = RaterGroup.objects.create(name="A class", gauge_set=GaugeSet.objects.earliest("pk"))
+    members = Rater.objects.order_by("-pk")[:1000]
+    Member.objects.bulk_create(Member(group=group, rater=each, was_new=False) for each in members)
+    yield "page", "/join/CODE/, of up to 1,000", partial(fetch, client, group.join_path)
+    for query in ["live", *(f"step={step}" for step in STEPS)]:
+        yield "screen", query, partial(fetch, client, f"{group.screen_path}?{query}")
     yield "page", "POST /rate/", partial(fetch, client, "/rate/", {"joke": 1, "value": 2})
     yield "API", "POST raters", partial(ApiVisitor.through, client)
     yield "API", "POST ratings", partial(visitor.rate, 1)

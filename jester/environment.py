@@ -28,6 +28,7 @@ class Environment(BaseModel):
     JESTER_LOG_LEVEL: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "WARNING"
     JESTER_EMAIL_URL: Annotated[str, Field(pattern=r"^(smtp(\+tls|\+ssl)?|consolemail)://")] = ""
     JESTER_EMAIL_FROM: str = ""
+    JESTER_ALGORITHMS: str = ""
     JESTER_DEMO: bool = False
     DATABASE_URL: Annotated[str, Field(pattern=r"^(postgres(ql)?|sqlite)://")] = ""
     REDIS_URL: Annotated[str, Field(pattern=r"^rediss?://")] = ""

@@ -22,6 +22,7 @@ SITE_URL = env.JESTER_SITE_URL.rstrip("/").removesuffix(BASE_PATH)
 HTTPS = SITE_URL.startswith("https://")
 PROXIES = int(HTTPS) if env.JESTER_PROXIES is None else env.JESTER_PROXIES
 RATE_LIMITS = env.JESTER_RATE_LIMITS
+ALGORITHMS = [each.strip() for each in env.JESTER_ALGORITHMS.split(",") if each.strip()]
 METRICS_TOKEN = env.JESTER_METRICS_TOKEN
 
 INSTALLED_APPS = [

@@ -3,7 +3,7 @@
 import inspect
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from pathlib import Path
 from typing import (
@@ -22,14 +22,16 @@ import numpy as np
 import pydantic
 
 from recommender import storage
-from recommender.arrays import Array, largest
+from recommender.arrays import Array, largest, largest_by_row
 from recommender.features import ItemFeatures
+from recommender.ids import check_same_kind
 from recommender.ratings import Ratings
 
 if TYPE_CHECKING:
     from recommender.eigentaste.classic import Eigentaste
 
 CHUNK_SIZE = 2_000_000
+BLOCK_CELLS, BLOCK_RATERS = 2**19, 512
 
 T = TypeVar("T")
 
@@ -93,6 +95,20 @@ class Algorithm(ABC):
         """What to rank by, highest first."""
         return self.estimate(items, values)
 
+    def estimate_many(self, ratings: Ratings) -> Array:
+        """`estimate` for each rater, as a new array. A subclass may have a quicker way."""
+        return np.array([self.estimate(*row) for row in ratings.rows()], dtype=float)
+
+    def scores_many(self, ratings: Ratings) -> Array:
+        if type(self).scores is Algorithm.scores:
+            return self.estimate_many(ratings)
+        return np.array([self.scores(*row) for row in ratings.rows()], dtype=float)
+
+    def __init_subclass__(cls) -> None:
+        """A class that estimates in its own way must not inherit a quicker way to other values."""
+        if "estimate" in vars(cls) and "estimate_many" not in vars(cls):
+            cls.estimate_many = Algorithm.estimate_many  # type: ignore[method-assign]
+
     def explain(self, items: Array, values: Array, item: int) -> tuple[float, Array]:
         """A starting value for `item`, and what each rating adds to it to make the estimate."""
         return self.estimate(items, values)[item], np.zeros(len(items))
@@ -123,7 +139,7 @@ class Algorithm(ABC):
 
     def fit(self, ratings: Ratings) -> Self:
         if not isinstance(ratings, Ratings):
-            raise TypeError("fit takes Ratings: see Ratings.from_dense, from_sparse, from_columns")
+            raise TypeError("fit takes Ratings: see Ratings.from_frame and its like")
         return self.fit_chunks(list(ratings.chunks(CHUNK_SIZE)) if self.streams else [ratings])
 
     def fit_chunks(self, chunks: Sequence[Ratings]) -> Self:
@@ -139,16 +155,38 @@ class Algorithm(ABC):
         """Raters × items, for raters who need not have been seen. Columns are the model's."""
         ratings = self.aligned(ratings)
         predictions = np.empty((ratings.n_raters, self.n_items_))
-        for row, (items, values) in zip(predictions, ratings.rows(), strict=True):
-            row[:] = self.estimate(items, values)
+        for first, block in self.blocks(ratings):
+            predictions[first : first + block.n_raters] = self.estimate_many(block)
         return predictions.clip(*self.scale_, out=predictions)
 
     def recommend(self, ratings: Ratings, n: int = 10) -> list[Array]:
         """Each rater's best `n` unrated items, as ids if the model has them, else as columns."""
+        return [
+            ids[:length]
+            for _, best, _, lengths in self.best_items(self.aligned(ratings), n)
+            for ids, length in zip(self.item_ids[best], lengths.tolist(), strict=True)
+        ]
+
+    def best_items(
+        self, ratings: Ratings, n: int, candidates: Array | None = None
+    ) -> Iterator[tuple[int, Array, Array, Array]]:
+        """For each block: its first row, the best columns, their scores, and each list's length."""
         if n < 0:
             raise ValueError(f"n must not be negative, not {n}")
-        lists = [self.ranking(items, values, n) for items, values in self.aligned(ratings).rows()]
-        return lists if self.item_ids_ is None else [self.item_ids_[best] for best in lists]
+        for first, block in self.blocks(ratings):
+            scores = self.scores_many(block)
+            scores[block.raters(), block.items] = -np.inf
+            if candidates is not None:
+                scores[:, np.setdiff1d(np.arange(self.n_items_), candidates)] = -np.inf
+            best = largest_by_row(scores, n)
+            scores = np.take_along_axis(scores, best, 1)
+            yield first, best, scores, (scores > -np.inf).sum(axis=1)
+
+    def blocks(self, ratings: Ratings) -> Iterator[tuple[int, Ratings]]:
+        """So few raters at a time that memory is the same for any number."""
+        size = min(max(BLOCK_CELLS // self.n_items_, 1), BLOCK_RATERS)
+        for first in range(0, ratings.n_raters, size):
+            yield first, ratings.rows_between(first, first + size)
 
     def ranking(self, items: Array, values: Array, n: int | None = None) -> Array:
         """One rater's unrated columns, best first."""
@@ -164,10 +202,18 @@ class Algorithm(ABC):
         if ratings.scale != self.scale_:
             raise ValueError(f"scale is {ratings.scale}, but the model's is {self.scale_}")
         if self.item_ids_ is not None and ratings.item_ids is not None:
+            check_same_kind(ratings.item_ids, self.item_ids_, "ratings")
             return ratings.over(self.item_ids_)
         if ratings.n_items != self.n_items_:
             raise ValueError(f"ratings has {ratings.n_items} items, the model {self.n_items_}")
+        if ratings.item_ids is not None and ratings.item_ids.tolist() != self.item_ids.tolist():
+            raise ValueError("ratings has item ids, but the model was fitted on bare columns")
         return ratings
+
+    @property
+    def item_ids(self) -> Array:
+        """Of its columns. Where it was fitted on no ids, they are the columns' numbers."""
+        return np.arange(self.n_items_) if self.item_ids_ is None else self.item_ids_
 
     @property
     def name(self) -> str:

@@ -69,3 +69,11 @@ def k_means(points: Array, count: int, seed: int) -> tuple[Array, Array]:
     count = min(count, len(np.unique(points, axis=0)))
     fitted = KMeans(count, random_state=seed).fit(points)
     return fitted.cluster_centers_, fitted.labels_
+
+
+def largest_by_row(scores: Array, count: int) -> Array:
+    if count >= scores.shape[1] // 4:
+        return (-scores).argsort(axis=1, kind="stable")[:, :count]
+    candidates = np.sort(np.argpartition(-scores, count, axis=1)[:, :count])
+    order = (-np.take_along_axis(scores, candidates, 1)).argsort(axis=1, kind="stable")
+    return np.take_along_axis(candidates, order, 1)

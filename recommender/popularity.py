@@ -1,7 +1,10 @@
 from typing import ClassVar
 
+import numpy as np
+
 from recommender.algorithm import Algorithm, Stage, algorithm
 from recommender.arrays import Array
+from recommender.ratings import Ratings
 from recommender.totals import Totals
 
 
@@ -19,3 +22,6 @@ class Popularity(Algorithm):
 
     def estimate(self, items: Array, values: Array) -> Array:
         return self.means_
+
+    def estimate_many(self, ratings: Ratings) -> Array:
+        return np.tile(self.means_, (ratings.n_raters, 1))

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from recommender.arrays import Array, divide
+from recommender.ids import plain_ids
 from recommender.sampling import lots
 from recommender.storage import record
 
@@ -27,7 +28,7 @@ class Ratings:
     """A sparse raters × items table that remembers the order of each rater's ratings.
 
     Rater r gave `values[starts[r]:starts[r + 1]]` to the same slice of `items`, oldest first.
-    Build one with `from_dense`, `from_sparse` or `from_columns`, which check their input.
+    Build one with one of the `from_` methods, which check their input.
     """
 
     starts: Array
@@ -40,8 +41,8 @@ class Ratings:
 
     @classmethod
     def from_dense(cls, matrix: ArrayLike, *, scale: Scale) -> Ratings:
-        """From a raters × items array in which NaN is unrated."""
-        table = np.asarray(matrix, dtype=float)
+        """From a raters × items array in which NaN, or a masked entry, is unrated."""
+        table: Array = np.ma.filled(np.ma.asarray(matrix, dtype=float), np.nan)
         if table.ndim != 2:
             raise ValueError(f"matrix must be raters × items, not of shape {table.shape}")
         rated = ~np.isnan(table)
@@ -60,10 +61,32 @@ class Ratings:
         cls, raters: ArrayLike, items: ArrayLike, values: ArrayLike, *, scale: Scale
     ) -> Ratings:
         """From one (rater, item, value) per rating, oldest first. Rows and columns sort by id."""
-        rater_ids, rows = np.unique(_plain_ids(raters), return_inverse=True)
-        item_ids, columns = np.unique(_plain_ids(items), return_inverse=True)
+        rater_ids, rows = np.unique(plain_ids(raters, "raters"), return_inverse=True)
+        item_ids, columns = np.unique(plain_ids(items, "items"), return_inverse=True)
         ratings = cls._from_positions(rows, columns, values, (len(rater_ids), len(item_ids)), scale)
         return replace(ratings, rater_ids=rater_ids, item_ids=item_ids)
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: Any,
+        *,
+        scale: Scale,
+        rater: str = "rater",
+        item: str = "item",
+        rating: str = "rating",
+        time: str | None = None,
+    ) -> Ratings:
+        """From a pandas or Polars table with a rating per row, oldest first or with a `time`."""
+        names = [rater, item, rating] if time is None else [rater, item, rating, time]
+        if missing := [name for name in names if name not in frame.columns]:
+            raise ValueError(
+                f"The frame has no column {missing[0]!r}, only {list(frame.columns)}. "
+                "Name yours with rater=, item= and rating=."
+            )
+        raters, items, values, *times = (frame[name].to_numpy() for name in names)
+        order = times[0].argsort(kind="stable") if times else slice(None)
+        return cls.from_columns(raters[order], items[order], values[order], scale=scale)
 
     @classmethod
     def _from_positions(
@@ -209,16 +232,6 @@ class Ratings:
 
 def starts_of(counts: Array) -> Array:
     return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
-
-
-def _plain_ids(ids: ArrayLike) -> Array:
-    """Numbers or text, which can be saved without pickle. Any other id becomes its text."""
-    array = np.asarray(ids)
-    if array.dtype == object:
-        array = np.array(array.tolist())
-    if array.dtype == object or array.ndim > 1:
-        array = np.array([str(id_) for id_ in ids])  # type: ignore[union-attr]
-    return array
 
 
 def _checked_scale(values: Array, scale: Scale) -> Scale:

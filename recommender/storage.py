@@ -44,9 +44,7 @@ def loads(data: bytes) -> Any:
             if outline["format"] > FORMAT_VERSION:
                 raise ValueError(f"it is in format {outline['format']}, from a newer release")
             return _rebuild(outline["value"], dict(file), outline["format"])
-    except (
-        Exception
-    ) as error:  # damage surfaces from zipfile, zlib, NumPy or JSON, each its own way
+    except Exception as error:  # zipfile, zlib, NumPy and JSON each report damage their own way
         raise UnreadableModelError(f"Not a readable model: {error}") from error
 
 
@@ -57,6 +55,12 @@ def _outline(value: Any, arrays: dict[str, Array]) -> Any:
         return {"array": name}
     if isinstance(value, tuple):
         return {"tuple": [_outline(part, arrays) for part in value]}
+    if isinstance(value, dict):
+        return {"pairs": _outline(tuple(value.items()), arrays)}
+    if isinstance(value, list):
+        return [_outline(part, arrays) for part in value]
+    if isinstance(value, np.generic):
+        return value.item()
     if not dataclasses.is_dataclass(value):
         return value
     parts = _parts(value)
@@ -72,7 +76,15 @@ def _rebuild(outline: Any, arrays: dict[str, Array], version: int) -> Any:
             return arrays[name]
         case {"tuple": parts}:
             return tuple(_rebuild(part, arrays, version) for part in parts)
+        case {"pairs": pairs}:
+            return dict(_rebuild(pairs, arrays, version))
+        case list():
+            return [_rebuild(part, arrays, version) for part in outline]
         case {"class": name, "parts": outlines}:
+            if name not in STORABLE:
+                raise ValueError(
+                    f"its class {name} is missing. Load the file that defines it first"
+                )
             parts = {key: _rebuild(part, arrays, version) for key, part in outlines.items()}
             if version == 1 and hasattr(STORABLE[name], "from_format_1"):
                 STORABLE[name].from_format_1(parts)
@@ -86,6 +98,8 @@ def copied(value: T) -> T:
 
 
 def _parts(value: Any) -> dict[str, Any]:
+    if getattr(value, "stores_every_attribute", False):
+        return dict(vars(value))
     fields = {field.name for field in dataclasses.fields(value)}
     return {name: part for name, part in vars(value).items() if name in fields or name[-1] == "_"}
 

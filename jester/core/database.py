@@ -139,3 +139,10 @@ def _copy(target: str, columns: dict[str, Array]) -> None:
         cursor.copy(statement) as copy,
     ):
         copy.write(polars.DataFrame(columns).write_csv(include_header=False))
+
+
+def check_keys_at_once() -> None:
+    """PostgreSQL holds pending checks in memory, and will not alter a table that has any."""
+    if not is_sqlite():
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")

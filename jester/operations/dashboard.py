@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.admin.forms import AdminAuthenticationForm
 from django.http import HttpRequest, HttpResponse
@@ -28,6 +29,7 @@ class StaffLogInForm(LogInForm, AdminAuthenticationForm):
 
 class JesterAdminSite(admin.AdminSite):
     site_header = site_title = "Jester staff"
+    site_url = f"{settings.BASE_PATH}/"
     login_form = StaffLogInForm
     index_title = "Dashboard"
     index_template = "staff/dashboard.html"

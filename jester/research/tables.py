@@ -8,6 +8,7 @@ from rich.table import Table
 
 from recommender.evaluation.comparison import Result
 from recommender.evaluation.metrics import Estimate
+from recommender.evaluation.sarwar import SHARES
 
 HEADINGS = {
     "mae": "MAE",
@@ -62,6 +63,12 @@ def goldberg_table(results: dict[str, Result]) -> str:
         for label, published in GOLDBERG.items()
     ]
     return _table("Goldberg's table: NMAE after the gauge", ["Here", "Published"], rows)
+
+
+def sarwar_table(errors: dict[str, list[float]]) -> str:
+    rows = [[label, *(f"{each:.4f}" for each in row)] for label, row in errors.items()]
+    headings = [f"{share:.0%}" for share in SHARES]
+    return _table("Sarwar's experiment: MAE, by the share of ratings trained on", headings, rows)
 
 
 def _cell(estimate: Estimate | None) -> str:

@@ -1,5 +1,6 @@
 """What one training stores."""
 
+import logging
 from typing import Any, cast
 
 import numpy as np
@@ -9,6 +10,8 @@ from jester.ratings.scan import no_ratings
 from jester.training.models import StoredModel
 from recommender import AdaptiveEigentaste, Algorithm, Popularity, storage
 from recommender.eigentaste.adaptive import taste_model
+
+logger = logging.getLogger(__name__)
 
 
 @storage.record
@@ -32,13 +35,15 @@ class Bundle:
 
     @classmethod
     def load(cls, training_id: int | None) -> "Bundle | None":
-        """None if it was pruned or is damaged."""
+        """None if it was pruned, is damaged, or is of a class that is no longer set up."""
         data = (
             StoredModel.objects.filter(pk=training_id or 0).values_list("data", flat=True).first()
         )
         try:
             bundle: Bundle = storage.loads(bytes(data or b""))
-        except storage.UnreadableModelError:
+        except storage.UnreadableModelError as error:
+            if data:
+                logger.error(str(error), extra={"training": training_id})
             return None
         return bundle
 

@@ -11,7 +11,7 @@ from jester.jokes.models import GaugeSet
 from recommender import create
 
 DEFAULT_ALGORITHM = "AdaptiveEigentaste"
-SET_BY_THE_SITE = {"gauge", "topics", "lengths", "self_selected"}
+SET_BY_THE_SITE = {"gauge", "gauge_ids", "topics", "lengths", "self_selected"}
 
 
 class Recipe(models.Model):

@@ -25,5 +25,7 @@ def load_served_model(serving_id: int | None, loaded: ServedModel | None) -> Ser
             return loaded
         if bundle := Bundle.load(training_id):
             return ServedModel(training_id, stored_at, bundle)
-        logger.error("A stored model is damaged", extra={"training": training_id})
+        logger.error(
+            "A stored model is damaged, or its class is missing", extra={"training": training_id}
+        )
     return None

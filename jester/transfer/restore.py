@@ -15,7 +15,7 @@ from django.db import IntegrityError, connection, connections, models
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
-from jester.core.database import insert_integers, is_sqlite, writing
+from jester.core.database import check_keys_at_once, insert_integers, is_sqlite, writing
 from jester.core.errors import UserError
 from jester.core.jobs import Progress
 from jester.core.models import Site
@@ -71,7 +71,7 @@ def _replace_everything(
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), then.get_models()):
             cursor.execute(statement)
-    _check_keys_at_once()
+    check_keys_at_once()
     ContentType.objects.clear_cache()
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
     Site.announce_change(catalogue=True)
@@ -85,13 +85,6 @@ def _check_keys() -> None:
     with connection.cursor() as cursor:
         if fault := cursor.execute("PRAGMA foreign_key_check").fetchone():
             raise IntegrityError(f"{fault[0]} refers to a row that {fault[2]} lacks")
-
-
-def _check_keys_at_once() -> None:
-    """PostgreSQL holds pending checks in memory, and will not alter a table that has any."""
-    if not is_sqlite():
-        with connection.cursor() as cursor:
-            cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
 
 
 def _drop_tables() -> None:
@@ -124,7 +117,7 @@ def _load_rows(model: type[models.Model], names: list[str], batch: bytes) -> Non
 
 
 def _load_integers(model: type[models.Model], names: list[str], batch: bytes) -> None:
-    _check_keys_at_once()
+    check_keys_at_once()
     column_of = {field.attname: field.column or "" for field in model._meta.concrete_fields}
     columns = zip(names, np.load(io.BytesIO(batch)), strict=True)
     insert_integers(model._meta.db_table, {column_of[name]: column for name, column in columns})

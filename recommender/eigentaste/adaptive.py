@@ -250,6 +250,17 @@ class AdaptiveEigentaste(Eigentaste):
     def estimate(self, items: Array, values: Array) -> Array:
         return self._corrected(self.table(items, values), items, values)
 
+    def _guess_gauges(self, ratings: Ratings) -> Array:
+        expected = self.gaussian_.expected_many(
+            ratings, ratings.values - self.means_[ratings.items]
+        )
+        return np.asarray((self.means_ + expected)[:, self.gauge_])
+
+    def estimate_many(self, ratings: Ratings) -> Array:
+        tables = super().estimate_many(ratings)
+        residuals = ratings.values - tables[ratings.raters(), ratings.items]
+        return np.asarray(tables + self.gaussian_.expected_many(ratings, residuals))
+
     def explain(self, items: Array, values: Array, item: int) -> tuple[float, Array]:
         table = self.table(items, values)
         return table[item], self.gaussian_.contributions(items, values - table.take(items), item)

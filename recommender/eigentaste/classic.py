@@ -108,3 +108,15 @@ class Eigentaste(Gauged):
 
     def estimate(self, items: Array, values: Array) -> Array:
         return self.table(items, values)
+
+    def estimate_many(self, ratings: Ratings) -> Array:
+        gauge_ratings = ratings.dense(self.gauge_)
+        missing = np.isnan(gauge_ratings)
+        if len(lacking := np.flatnonzero(missing.any(axis=1))):
+            gauge_ratings[missing] = self._guess_gauges(ratings.take(lacking))[missing[lacking]]
+        tables: Array = self.tables_[self.cells_.locate(self.plane_.project(gauge_ratings))]
+        tables[ratings.counts == 0] = self.means_
+        return tables
+
+    def _guess_gauges(self, ratings: Ratings) -> Array:
+        return np.tile(self.plane_.means, (ratings.n_raters, 1))

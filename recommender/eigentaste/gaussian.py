@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from recommender.arrays import Array
+from recommender.ratings import Ratings
 from recommender.storage import record
 
 
@@ -60,6 +61,20 @@ class Gaussian:
         weighted = self._weighted.take(rated, axis=0)
         tastes = self._solve(rated, weighted, residuals.dot(weighted))
         return np.asarray(self.loadings.dot(tastes))
+
+    def expected_many(self, ratings: Ratings, residuals: Array) -> Array:
+        """`expected` for each rater, with every rater's system built by one product."""
+        rated = np.flatnonzero(np.bincount(ratings.items))
+        places, rank = (ratings.raters(), rated.searchsorted(ratings.items)), self.loadings.shape[1]
+        marks, dense = np.zeros((2, ratings.n_raters, len(rated)))
+        marks[places], dense[places] = 1, residuals
+        weighted, diagonal = self._weighted[rated], np.arange(rank)
+        parts = weighted[:, :, None] * self.loadings[rated, None, :]
+        parts[:, diagonal, diagonal] += self._weighted_doubts[rated]
+        precisions = (marks @ parts.reshape(len(rated), rank**2)).reshape(len(marks), rank, rank)
+        precisions[:, diagonal, diagonal] += 1
+        tastes = np.linalg.solve(precisions, (dense @ weighted)[..., None])[..., 0]
+        return np.asarray(tastes @ self.loadings.T)
 
     def contributions(self, rated: Array, residuals: Array, item: int) -> Array:
         """Each rating's share of one item's expected residual. They add up to it."""

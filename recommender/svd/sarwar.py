@@ -54,6 +54,14 @@ class SVD(LowRank):
         offset = 0.0 if self.normalise == "none" else mean
         return np.asarray(offset + self.factors_.right.dot((row - offset).dot(self.factors_.right)))
 
+    def estimate_many(self, ratings: Ratings) -> Array:
+        means, rows = ratings.rater_means(ratings.values)[:, None], ratings.dense()
+        rows = np.where(np.isnan(rows), self.means_ if self.fill == "item" else means, rows)
+        offsets, right = 0.0 if self.normalise == "none" else means, self.factors_.right
+        estimates: Array = offsets + (rows - offsets) @ right @ right.T
+        estimates[ratings.counts == 0] = self.means_
+        return estimates
+
     def updatable(self) -> Self:
         return self
 

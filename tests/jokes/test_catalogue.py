@@ -11,7 +11,7 @@ from jester.transfer.starter import load_starter_jokes
 
 def test_the_starter_jokes_are_many_varied_and_different(jokes):
     assert len(jokes) >= 120
-    assert len(Counter(joke.topic for joke in jokes)) == 8
+    assert len(Counter(joke.topic for joke in jokes)) == 12
     finder = DuplicateFinder((joke.pk, joke.text) for joke in jokes)
     assert all(finder.near(joke.text) == [joke.pk] for joke in jokes)
 

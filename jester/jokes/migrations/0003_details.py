@@ -2,13 +2,15 @@ from typing import Any
 
 from django.db import migrations, models
 
+from jester.core.database import check_keys_at_once
+
 
 def mark_those_left_by_an_undo(apps: Any, editor: Any) -> None:
     orphans = (
         apps.get_model("jokes", "Joke").objects.filter(imported_from=None).exclude(source_id="")
     )
     orphans.filter(status="retired").update(retired_by_undo=True)
-    editor.connection.check_constraints(["jokes_joke"])  # none may be pending for what follows
+    check_keys_at_once()
 
 
 class Migration(migrations.Migration):

@@ -2,6 +2,8 @@ from typing import Any
 
 from django.db import migrations
 
+from jester.core.database import check_keys_at_once
+
 RATE, SKIP = 1, 3
 FROM_RATINGS = [
     f"""
@@ -54,7 +56,7 @@ def start_the_log(apps: Any, editor: Any) -> None:
         editor.execute(f"{table} WITHOUT ROWID")
     for statement in FROM_RATINGS:
         editor.execute(statement)
-    editor.connection.check_constraints(["ratings_answer"])  # none may be pending for what follows
+    check_keys_at_once()
     for statement in TRIGGERS[editor.connection.vendor]:
         editor.execute(statement)
 

@@ -7,6 +7,19 @@ from django.utils.html import format_html, format_html_join
 from jester.training.models import SET_BY_THE_SITE
 from recommender import algorithms
 
+PURPOSES = {
+    "AdaptiveEigentaste": "the default, which serves the best jokes",
+    "ApproSVD": "for research on updating; serves worse jokes than Popularity",
+    "Eigentaste": "as published, for teaching",
+    "Eigentaste5": "as published, to follow a change of mood",
+    "IncrementalSVD": "for research on updating; serves worse jokes than Popularity",
+    "ItemSVD": "SVD, smoothed over similar jokes",
+    "Popularity": "the baseline, the same for everyone",
+    "SVD": "for data with no gauge set",
+    "SVDNeighbors": "for research on top-N lists; serves worse jokes than Popularity",
+    "UserKNN": "the neighbour baseline",
+}
+
 
 def _options_help() -> str:
     rows = (
@@ -27,7 +40,12 @@ class OptionsField(forms.JSONField):
 
 
 class RecipeForm(forms.ModelForm[Any]):
-    algorithm = forms.ChoiceField(choices=[(name, name) for name in algorithms()])
+    algorithm = forms.ChoiceField(
+        choices=[
+            (name, f"{name}: {PURPOSES.get(name, 'added by the operator')}")
+            for name in algorithms()
+        ]
+    )
     options = OptionsField(required=False, widget=forms.Textarea(attrs={"rows": 2, "cols": 60}))
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

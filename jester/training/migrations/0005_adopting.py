@@ -2,12 +2,14 @@ from typing import Any
 
 from django.db import migrations
 
+from jester.core.database import check_keys_at_once
+
 
 def remember_an_adoption(apps: Any, editor: Any) -> None:
     last = apps.get_model("training", "Training").objects.order_by("-pk").first()
     if last and last.forced and not last.switched_at:
         apps.get_model("training", "Policy").objects.update(adopting=True)
-    editor.connection.check_constraints(["training_policy"])  # none may be pending for what follows
+    check_keys_at_once()
 
 
 def leave_scratch_uncompressed(apps: Any, editor: Any) -> None:

@@ -14,7 +14,8 @@ from jester.research import datasets, tables
 from jester.research.datasets import Dataset
 from jester.transfer.reading.options import Options, add_arguments
 from recommender import Algorithm, algorithms, create
-from recommender.evaluation import protocols
+from recommender.custom import load_class
+from recommender.evaluation import protocols, sarwar
 from recommender.evaluation.comparison import Result, evaluate, evaluate_replay
 from recommender.evaluation.replay import Replay
 
@@ -34,7 +35,7 @@ class Command(commands.Command):
             "--algorithm",
             action="append",
             metavar="NAME[:OPTION=VALUE,…]",
-            help=f"repeatable; all, or one of {', '.join(algorithms())} "
+            help=f"repeatable; all, FILE.py:Class, or one of {', '.join(algorithms())} "
             f"(default: {', '.join(USUAL)})",
         )
         add(
@@ -48,6 +49,7 @@ class Command(commands.Command):
         add("--folds", type=int, help=f"how many (default: 5; by rater, 1 from {FEW} raters)")
         add("--top", type=int, default=10, metavar="N", help="the length of a list (default: 10)")
         add("--goldberg", action="store_true", help="reproduce Goldberg's table")
+        add("--sarwar", action="store_true", help="run Sarwar's experiment, as on MovieLens")
         add("--json", action="store_true", help="print JSON")
         add("--report", type=Path, metavar="FILE.html", help="also write the papers' plots")
         add_arguments(parser, "scale", "layout", "case")
@@ -61,6 +63,9 @@ class Command(commands.Command):
             data = _dataset(options, progress)
             for note in data.notes:
                 self.stderr.write(note, style_func=str)
+            if options["sarwar"]:
+                self._sarwar(data, options["json"])
+                return
             if is_few := data.ratings.n_raters < FEW:
                 options["folds"] = options["folds"] or protocols.FOLDS
             try:
@@ -81,6 +86,16 @@ class Command(commands.Command):
             self.print_json(_as_json(data, results, options["top"]))
         else:
             self.stdout.write(f"{repr(data.ratings).strip('<>')}\n\n{text}")
+
+    def _sarwar(self, data: Dataset, as_json: bool) -> None:
+        try:
+            errors = sarwar.sarwars_errors(data.ratings)
+        except ValueError as error:
+            raise UserError(str(error)) from error
+        if as_json:
+            self.print_json({"shares": sarwar.SHARES, "mae": errors})
+        else:
+            self.stdout.write(tables.sarwar_table(errors))
 
 
 def _dataset(options: dict[str, Any], progress: Progress) -> Dataset:
@@ -123,7 +138,10 @@ def _results(data: Dataset, options: dict[str, Any], progress: Progress) -> dict
 
 
 def _model(label: str, data: Dataset, gauge: list[int]) -> Algorithm:
-    name, _, settings = label.partition(":")
+    file, mark, rest = label.rpartition(".py:")
+    name, _, settings = rest.partition(":")
+    if file:
+        load_class(f"{file}{mark}{name}")
     chosen = {}
     for setting in filter(None, settings.split(",")):
         option, _, chosen[option] = setting.strip().partition("=")

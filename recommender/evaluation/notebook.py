@@ -1,0 +1,83 @@
+"""Comparing and tuning, in one call each. Every fifth rater is kept for `compare` alone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from recommender.algorithm import Algorithm
+from recommender.evaluation.comparison import evaluate
+from recommender.evaluation.protocols import RATER_PROTOCOLS, Split, rater_splits, split_raters
+from recommender.ids import places_of
+from recommender.ratings import Ratings
+from recommender.tables import table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+ERRORS = ["rmse", "mae", "nmae"]  # for the other metrics, higher is better
+
+
+def compare(
+    models: Iterable[Algorithm] | Mapping[str, Algorithm],
+    ratings: Ratings,
+    *,
+    gauge_ids: Any = None,
+    protocol: str = "warm",
+    n: int = 10,
+) -> pl.DataFrame:
+    """A row for each model and metric, with its 95% interval. The models are left unfitted."""
+    named = models.items() if isinstance(models, Mapping) else [(m.name, m) for m in models]
+    split = _split(ratings, gauge_ids, protocol)
+    return table(
+        [
+            {"algorithm": name, "metric": metric, **estimate}
+            for name, model in named
+            for metric, estimate in _metrics(model, {}, gauge_ids, split, n).items()
+        ]
+    )
+
+
+def tune(
+    model: Algorithm,
+    grid: Mapping[str, Sequence[Any]],
+    ratings: Ratings,
+    *,
+    gauge_ids: Any = None,
+    protocol: str = "warm",
+    metric: str = "rmse",
+    n: int = 10,
+) -> pl.DataFrame:
+    """A row for each combination of options, best first, judged within the training raters."""
+    split, rows = _split(split_raters(ratings)[0], gauge_ids, protocol), []
+    for values in product(*grid.values()):
+        options = dict(zip(grid, values, strict=True))
+        metrics = _metrics(model, options, gauge_ids, split, n)
+        if metric not in metrics:
+            raise ValueError(f"metric must be one of {', '.join(metrics)} for this protocol")
+        rows.append({**options, "metric": metric, **metrics[metric]})
+    return table(sorted(rows, key=lambda row: row["value"], reverse=metric not in ERRORS))
+
+
+def _split(ratings: Ratings, gauge_ids: Any, protocol: str) -> Split:
+    if protocol not in RATER_PROTOCOLS or (gauge_ids is None and protocol != "warm"):
+        raise ValueError('protocol must be "warm" or, with gauge_ids, "gauge" or "visit"')
+    ids = np.arange(ratings.n_items) if ratings.item_ids is None else ratings.item_ids
+    gauge = [] if gauge_ids is None else places_of(gauge_ids, ids, "gauge_ids").tolist()
+    return next(rater_splits(ratings, gauge, [protocol]))
+
+
+def _metrics(
+    model: Algorithm, changes: dict[str, Any], gauge_ids: Any, split: Split, n: int
+) -> dict[str, dict[str, float | None]]:
+    options = model.options | changes
+    if "gauge" in options and options["gauge"] is None and options["gauge_ids"] is None:
+        options["gauge_ids"] = gauge_ids
+    [metrics] = evaluate(type(model)(**options), [split], n).metrics.values()
+    if not metrics:
+        raise ValueError("No test rater fits this protocol")
+    return {name: asdict(estimate) for name, estimate in metrics.items()}
