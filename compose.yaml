@@ -13,6 +13,7 @@ x-jester: &jester
     JESTER_SECRET_KEY: ${JESTER_SECRET_KEY:-}
     JESTER_RATE_LIMITS: ${JESTER_RATE_LIMITS:-}
     JESTER_LOG_LEVEL: ${JESTER_LOG_LEVEL:-}
+    JESTER_ALGORITHMS: ${JESTER_ALGORITHMS:-}
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_started }

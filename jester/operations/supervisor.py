@@ -38,9 +38,8 @@ class Child:
     def revive(self) -> None:
         status = self.process.poll()
         self.has_run |= time.monotonic() - self.started_at > STARTING_SECONDS
-        if (
-            status is not None and status > 0 and not self.has_run
-        ):  # a signal is no fault of its own
+        has_failed = status is not None and status > 0  # a signal is no fault of its own
+        if has_failed and not self.has_run:
             raise UserError(
                 f"The {self.arguments[0]} process could not start. It gave its reason above."
             )

@@ -147,9 +147,8 @@ def _joke_rows() -> Iterator[list[int | str]]:
 
 
 def jokes_table(separator: str = ",") -> Iterator[bytes]:
-    yield (
-        codecs.BOM_UTF8 + f"{separator.join(JOKE_COLUMNS)}\r\n".encode()
-    )  # or Excel garbles accents
+    yield codecs.BOM_UTF8  # or Excel garbles accents
+    yield f"{separator.join(JOKE_COLUMNS)}\r\n".encode()
     for row in _joke_rows():
         line = io.StringIO()
         writer = csv.writer(line, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)

@@ -18,6 +18,12 @@ print(list(Rating.objects.order_by("rater", "joke").values_list(
     "rater", "joke", "value", "rated_at", "reason", "predicted")))
 print(Site.load().secret_key)
 """
+LATER_RECORDS = """
+print(list(Answer.objects.order_by("number").values_list("joke", "action", "value", "probability")))
+print(Branding.load().name, Branding.load().accent, bytes(Branding.load().logo))
+print(list(Member.objects.values_list("participant", "group__code", "group__protocol__joke_ids")))
+print(list(Comparison.objects.values_list("friend", "name")), DailyJoke.objects.get().joke_id)
+"""
 
 
 def training_ratings():
@@ -39,3 +45,8 @@ def contents(site, token):
         "recommendations": visitor.recommendations(),
         "records": hashlib.sha256(site.python(RECORDS).encode()).hexdigest(),
     }
+
+
+def rows(site):
+    """Of the tables that 1.0.0 did not have."""
+    return site.python(LATER_RECORDS).splitlines()

@@ -12,7 +12,7 @@ from pathlib import Path
 from recommender import algorithms, create
 from tests.harness.api import ApiVisitor
 from tests.harness.processes import ROOT, RunningSite
-from tests.releases.contents import GAUGE, contents, newcomers, training_ratings
+from tests.releases.contents import GAUGE, contents, newcomers, rows, training_ratings
 
 FILL = """
 from django.db import connection
@@ -26,6 +26,14 @@ Joke.objects.create(text="Two lines,\\nand a café 😀", status="suggested")
 Report.objects.create(joke_id=3, note="Heard it")
 FriendLink.objects.create(rater_id=1, slug="friend")
 gauge_sets.create_draft("Draft", [3, 1, 2])
+from jester.jokes.schedule import joke_of_the_day
+from jester.ratings.membership import join_afresh
+Branding.change(name="Ours", accent="#1a73e8", logo=b"\\x89PNG")
+study = RaterGroup.objects.create(name="A study")
+Protocol.objects.create(group=study, consent="May we?", n_jokes=2, joke_ids=[4, 2, 9])
+join_afresh(study, "token", "p1")
+Comparison.objects.create(link=FriendLink.objects.get(), friend_id=2, name="A friend")
+joke_of_the_day()
 run_jobs()
 """
 COMPACT = "from django.db import connection; connection.cursor().execute(\"VACUUM INTO 'copy'\")"
@@ -42,7 +50,7 @@ def keep_site(site, folder):
     site.run("backup", folder / "site.backup")
     site.python(COMPACT)
     (folder / "jester.sqlite3.gz").write_bytes(gzip.compress((site.folder / "copy").read_bytes()))
-    return {"token": visitor.token, "site": contents(site, visitor.token)}
+    return {"token": visitor.token, "site": contents(site, visitor.token), "rows": rows(site)}
 
 
 def keep_models(folder):
