@@ -23,7 +23,7 @@ hypothesis_settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--slow", action="store_true", help="also run the fault and packaging tests")
+    parser.addoption("--slow", action="store_true", help="also run the longer tests")
 
 
 def pytest_collection_modifyitems(config, items):

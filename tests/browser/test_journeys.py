@@ -1,3 +1,5 @@
+import pytest
+
 """Whole journeys, against the real server and worker."""
 
 import re
@@ -27,6 +29,7 @@ def test_from_the_landing_page_through_the_gauge_to_recommendations(site, open_p
     expect(page.get_by_role("img", name="with you marked")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_staff_design_and_activate_a_gauge_set_then_train_and_roll_back(site, open_page):
     page = open_page(site.start("--demo").url)
     page.goto(re.search(r"/welcome/\S+", site.log)[0])

@@ -35,6 +35,7 @@ def paths(trained, jokes):
 
 
 @pytest.mark.parametrize(("scheme", "viewport"), [("light", PHONE), ("dark", None)])
+@pytest.mark.slow
 def test_every_page_is_accessible_and_fits(open_page, live_server, paths, scheme, viewport):
     page = open_page(live_server.url, color_scheme=scheme, viewport=viewport)
     finish_gauge(page)

@@ -154,3 +154,10 @@ def test_membership_follows_ratings_into_an_account(group, client, django_user_m
     client.post("/accounts/merge/")
     assert ClassMap(RaterGroup.objects.get()).rater_ids.tolist() == [own.pk]
     assert "Join and start" in Client().get(group.join_path).text
+
+
+def test_a_draft_that_a_group_is_waiting_on_cannot_be_deleted(group, jokes, curator):
+    group.gauge_set = gauge_sets.create_draft("Ours", [joke.pk for joke in jokes[:3]])
+    group.save()
+    page = curator.post(admin_url(group.gauge_set).replace("change", "delete"), {"post": "yes"})
+    assert "The group Tuesday" in page.text

@@ -39,6 +39,7 @@ def test_every_event_is_a_row_in_order(group, jokes, tmp_path):
     assert exported(tmp_path, "--dictionary")["column"].to_list() == list(COLUMNS)
 
 
+@pytest.mark.slow
 def test_the_probabilities_recover_another_policys_score(trained, group, tmp_path):
     """The site favours good jokes. Reweighted, its log gives the score of picking at random."""
     gauge = Member(group).rate([0] * 5)

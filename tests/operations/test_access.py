@@ -73,6 +73,7 @@ def others_data():
 
 
 @pytest.mark.parametrize("role", ["stranger", "visitor", "staff with no permissions"])
+@pytest.mark.slow
 def test_outsiders_neither_see_nor_change_what_is_not_theirs(urls, jokes, role):
     user = User.objects.create_user("outsider", is_staff=role.startswith("staff"))
     before = others_data()

@@ -23,6 +23,7 @@ simulate_raters(200, 0.5, lambda *_: None)
 """
 
 
+@pytest.mark.slow
 def test_beat_and_a_worker_make_a_model_that_the_running_site_then_serves(site):
     site.start("--host", "localhost")
     assert "/welcome/" in site.log
@@ -54,6 +55,7 @@ def is_running(process):
         return False
 
 
+@pytest.mark.slow
 def test_the_demo_is_trained_labelled_and_apart(site):
     site.start("--demo")
     demo = json.loads(site.run("status", "--json", "--demo").stdout)
@@ -115,6 +117,7 @@ def test_which_sqlites_may_use_wal(version, is_safe):
     assert sqlite.is_safe_in_wal_mode(tuple(map(int, version.split(".")))) == is_safe
 
 
+@pytest.mark.slow
 def test_without_pysqlite3_it_serves_and_leaves_wal_unless_that_is_safe(tmp_path):
     with RunningSite(tmp_path) as site:
         site.run("status")

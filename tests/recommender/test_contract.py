@@ -137,6 +137,7 @@ def test_matches_items_by_id(make, people):
 
 
 @pytest.mark.parametrize("name", algorithms())
+@pytest.mark.slow
 def test_never_makes_a_big_sparse_matrix_dense(name):
     ratings = Population(np.arange(700) % 5).rate(40_000, 0.004, GAUGE)
     model = create(name, {}, gauge=GAUGE, rank=3)

@@ -18,6 +18,8 @@ from recommender.evaluation.protocols import Task, rater_splits, split_raters
 from recommender.evaluation.replay import Replay
 from recommender.features import NO_FEATURES
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def data(jester_folder):

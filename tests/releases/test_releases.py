@@ -38,12 +38,14 @@ def test_its_database(folder, expected, tmp_path):
         check_whole(site, expected)
 
 
+@pytest.mark.slow
 def test_the_old_default_share_of_exploring_becomes_none_and_its_gauge_set_stays(site):
     site.run("restore", Path(__file__).parent / "1.0.0/site.backup")
     query = "print(Policy.load().explore_percent, GaugeSet.objects.get(active=True).picked_by_site)"
     assert site.python(query) == "0 False"
 
 
+@pytest.mark.slow
 def test_its_backup(folder, expected, site):
     site.run("restore", folder / "site.backup")
     check_whole(site, expected)

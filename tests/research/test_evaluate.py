@@ -20,6 +20,7 @@ def stars(tmp_path):
     return tmp_path / "ratings.dat"
 
 
+@pytest.mark.slow
 def test_on_the_sites_ratings(jokes):
     simulate(150, density=1)
     results = json.loads(command("evaluate", "--json"))["results"]
@@ -44,6 +45,7 @@ def test_goldbergs_table_shows_what_was_computed(jokes):
     assert f"{nearest:.4f}" in table
 
 
+@pytest.mark.slow
 def test_the_young_site_protocol_beats_jokes_at_random(jokes):
     simulate(150, density=1)
     arguments = ["evaluate", "--protocol", "young", "--algorithm", "AdaptiveEigentaste", "--json"]

@@ -42,6 +42,7 @@ def test_the_score_is_what_a_person_would_call_agreeing():
 
 
 @pytest.mark.parametrize("n_shared", [5, 20])
+@pytest.mark.slow
 def test_real_strangers_score_evenly_from_0_to_100(jester_folder, n_shared):
     table = of_files([jester_folder], Options(), quietly).ratings.dense()[::5]  # the test raters
     random, scores = np.random.default_rng(0), []

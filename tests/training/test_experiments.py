@@ -64,6 +64,7 @@ def test_the_better_algorithm_wins_and_is_adopted(population, curator):
     assert current().first_compared_rater is None
 
 
+@pytest.mark.slow
 def test_two_equal_sides_have_no_winner(population, curator):
     page = compare_with("Popularity", population, curator)
     assert "Both sides are the same algorithm" in curator.get(page).text

@@ -13,6 +13,7 @@ from jester.core.staff import ButtonResult, PageAdmin, admin_url, button
 from jester.jokes import gauge_sets
 from jester.jokes.models import MAX_GAUGE_SIZE, GaugeSet, Joke
 from jester.jokes.text import tidy
+from jester.ratings.models import RaterGroup
 from jester.training import own_gauge
 from jester.training.fitting import NEW_GAUGE_RATERS
 from jester.training.models import GaugeStudy, Policy
@@ -45,7 +46,8 @@ class GaugeSetAdmin(PageAdmin[GaugeSet]):
         return not (obj and obj.used) and super().has_delete_permission(request, obj)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        return list(map(str, objs)), {}, set(), []
+        waiting = RaterGroup.objects.filter(gauge_set__in=objs)
+        return list(map(str, objs)), {}, set(), [f"The group {group}" for group in waiting]
 
     def response_add(self, request: HttpRequest, obj: GaugeSet, *_: Any, **__: Any) -> HttpResponse:
         return redirect(admin_url(obj))
