@@ -1,9 +1,8 @@
-import pytest
-
 """Whole journeys, against the real server and worker."""
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import click_bar
