@@ -16,10 +16,8 @@ RUNS, MOST_PER_SIDE = 2000, 10_000
 
 def raters_until_a_winner(scores: Array, gap: float, seed: int) -> float:
     """Looking after every rater. Each side draws real raters' whole-visit scores."""
-    sides, counts = (
-        np.random.default_rng(seed).choice(scores, (2, MOST_PER_SIDE)),
-        np.arange(1, MOST_PER_SIDE + 1),
-    )
+    sides = np.random.default_rng(seed).choice(scores, (2, MOST_PER_SIDE))
+    counts = np.arange(1, MOST_PER_SIDE + 1)
     means = sides.cumsum(axis=1) / counts
     variances = (np.square(sides).cumsum(axis=1) - counts * means**2) / np.maximum(counts - 1, 1)
     margins = margin_at_any_look(np.sqrt(variances.sum(axis=0).clip(min=0) / counts), counts)

@@ -34,10 +34,8 @@ def sweep(site: RunningSite, postgres: bool, has_data: bool) -> Iterator[Timing]
     yield from ((*timing, None) for timing in json.loads(calls))
     started = time.perf_counter()
     site.start()
-    took, memory = (
-        time.perf_counter() - started,
-        [p.memory_full_info().pss for p in site.processes()],
-    )
+    took = time.perf_counter() - started
+    memory = [p.memory_full_info().pss for p in site.processes()]
     site.stop()
     yield "command", "serve, until it answers", took, sum(memory) / 2**20
     for commands in INTO_AN_EMPTY_SITE[not has_data :]:

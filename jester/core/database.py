@@ -146,3 +146,9 @@ def check_keys_at_once() -> None:
     if not is_sqlite():
         with connection.cursor() as cursor:
             cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+
+
+def check_keys_later() -> None:
+    if not is_sqlite():
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")

@@ -50,10 +50,8 @@ class JesterAdminSite(admin.AdminSite):
 
 def dashboard() -> dict[str, Any]:
     activity = Chore.named("activity")
-    days, answered = (
-        activity.result.get("days", []),
-        activity.result.get("gauge", {}).get("answered", []),
-    )
+    days = activity.result.get("days", [])
+    answered = activity.result.get("gauge", {}).get("answered", [])
     flagged = Rater.objects.filter(standing__in=[Standing.TOO_FAST, Standing.ONE_VALUE])
     return {
         "totals": Chore.named("tally").result,

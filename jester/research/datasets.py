@@ -56,10 +56,8 @@ def of_files(paths: list[Path], options: Options, report: Progress) -> Dataset:
         for path in (each for given in paths for each in _expanded(given)):
             with open_path(path) as file:
                 staged.append(StagedRatings(file, options, finder, scratch, report))
-        columns, chunks = (
-            np.arange(len(finder.ids)),
-            (chunk for file in staged for chunk in file.chunks()),
-        )
+        columns = np.arange(len(finder.ids))
+        chunks = (chunk for file in staged for chunk in file.chunks())
         ratings = Ratings.stack([chunk.take(~flagged).over(columns) for chunk, flagged in chunks])
     if options.scale:
         low, high = options.scale

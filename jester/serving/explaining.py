@@ -67,11 +67,9 @@ def _of_event(snapshot: Snapshot, event: Event, because_of: int | None) -> Feedb
         each for each in history if each.joke_id == event.joke_id and each.number < event.number
     ][-1]
     joke = snapshot.catalogue.jokes.get(event.joke_id)
-    which, old, new = (
-        f"“{joke.opening}”" if joke and not joke.adult else "",
-        _said(before.value),
-        _said(event.value),
-    )
+    which = f"“{joke.opening}”" if joke and not joke.adult else ""
+    old = _said(before.value)
+    new = _said(event.value)
     if event.action == Action.CHANGE:
         return Feedback(f"Changed your {old} to {new}.", which, undo("Undo change"))
     if event.action == Action.REMOVE:

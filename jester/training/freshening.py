@@ -25,10 +25,8 @@ SETTLING_TIME = timedelta(minutes=1)  # a rater is folded in once, so not at the
 def freshen() -> dict[str, Any]:
     """Fold up new raters, add new jokes by the incremental SVD, and store the model in place."""
     snapshot, policy = current(poll=True), Policy.load()
-    served, can_update = (
-        snapshot.served,
-        any(each.updatable() for each in snapshot.bundle.members()),
-    )
+    served = snapshot.served
+    can_update = any(each.updatable() for each in snapshot.bundle.members())
     if not (can_update and served and policy.serving) or policy.pinned:
         return {}
     bundle = storage.loads(storage.dumps(served.bundle))  # a copy: the original may be serving

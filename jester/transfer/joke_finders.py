@@ -18,7 +18,7 @@ SITE = "site"
 
 
 def plain_id(label: str) -> str:
-    """ "Joke 05" as "5"."""
+    """The number alone, of a label such as "Joke 05"."""
     numbered = NUMBERED_JOKE.fullmatch(label)
     return numbered[1] if numbered else label
 

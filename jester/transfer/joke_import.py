@@ -92,10 +92,8 @@ class JokeImport:
         places = sorted(
             (int(joke.gauge), joke.id) for joke in self.by_id.values() if joke.gauge.isdecimal()
         )
-        ids, active = (
-            [source.joke_ids[file_id] for _, file_id in places],
-            gauge_sets.active_gauge_set(),
-        )
+        ids = [source.joke_ids[file_id] for _, file_id in places]
+        active = gauge_sets.active_gauge_set()
         if ids and not any(each.joke_ids() == ids for each in GaugeSet.objects.all()):
             draft = gauge_sets.create_draft(f"From {self.name}", ids)
             if (not active or active.picked_by_site) and len(

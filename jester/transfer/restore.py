@@ -15,7 +15,13 @@ from django.db import IntegrityError, connection, connections, models
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
-from jester.core.database import check_keys_at_once, insert_integers, is_sqlite, writing
+from jester.core.database import (
+    check_keys_at_once,
+    check_keys_later,
+    insert_integers,
+    is_sqlite,
+    writing,
+)
 from jester.core.errors import UserError
 from jester.core.jobs import Progress
 from jester.core.models import Site
@@ -62,6 +68,7 @@ def _replace_everything(
     plan = [(graph.nodes[key], False) for key in order if key in graph_nodes]
     then = executor.migrate(list(graph_nodes), plan).apps
 
+    check_keys_later()  # a table may come before one that it refers to
     batches = [(table, name) for table in manifest["tables"] for name in table["batches"]]
     for done, (table, name) in enumerate(batches):
         report("Restoring", done / len(batches))

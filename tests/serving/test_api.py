@@ -32,6 +32,7 @@ def test_not_even_a_new_model_changes_the_joke_on_offer(transactional_db, visito
     visitor.finish_gauge()
     offered = visitor.next
     simulate(300)
+    Rating.objects.filter(joke=offered["id"]).update(value=-1000)
     train_now()
     assert visitor.recommendations(1) != [offered["id"]]
     assert visitor.call("GET", "next")["next"] == offered

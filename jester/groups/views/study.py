@@ -84,10 +84,8 @@ def _take_answer(request: HttpRequest, visitor: Visitor, code: str) -> HttpRespo
 
 def _state(request: HttpRequest, visitor: Visitor, offer: Offer | None) -> dict[str, Any]:
     """With no joke, the page loads again, to show the check or the end."""
-    done, length = (
-        len(visitor.answers),
-        current().study(visitor.study_id or 0).length(visitor.answers),
-    )
+    done = len(visitor.answers)
+    length = current().study(visitor.study_id or 0).length(visitor.answers)
     return {
         "joke": None if _check_is_due(visitor) else offer and offer.joke.for_a_page(),
         "done": done,

@@ -53,10 +53,8 @@ class GaugeSetAdmin(PageAdmin[GaugeSet]):
         return redirect(admin_url(obj))
 
     def shown_state(self, gauge_set: GaugeSet) -> object:
-        active, suggestion = (
-            gauge_sets.active_gauge_set(),
-            _latest(gauge_set, GaugeStudy.Kind.SUGGEST),
-        )
+        active = gauge_sets.active_gauge_set()
+        suggestion = _latest(gauge_set, GaugeStudy.Kind.SUGGEST)
         own = gauge_set.name, gauge_set.joke_ids(), gauge_set.pinned, gauge_set.excluded
         return own, active and active.pk, suggestion and suggestion.pk
 

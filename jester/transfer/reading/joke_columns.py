@@ -65,10 +65,8 @@ def _with_header(table: Table) -> Description:
     if 2 * len(numbered) > len(rows) and not any(map(_is_a_sentence, table.head[: numbered[0]])):
         above = [place for place in rows if place < numbered[0] and width_of(rows[place]) > 1]
         return Description(table, max(above, default=None), numbered[0])
-    found, is_terse = (
-        Description(table, None, 0),
-        all(WORD_OR_TWO.fullmatch(cell) for cell in rows[first] if cell),
-    )
+    found = Description(table, None, 0)
+    is_terse = all(WORD_OR_TWO.fullmatch(cell) for cell in rows[first] if cell)
     if is_terse and others and width_of(rows[first]) > 1:
         return Description(table, first, first + 1)
     if is_terse and mostly([not WORD_OR_TWO.fullmatch(rows[place][0]) for place in others]):

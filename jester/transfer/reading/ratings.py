@@ -42,10 +42,8 @@ def _one_per_row(frame: pl.DataFrame, found: Description) -> pl.DataFrame:
         return pl.col(str(places[0])).str.strip_suffix(".0") if places else otherwise
 
     rated, blank = found.places("rating"), pl.lit("")
-    joke, rater = (
-        column("joke", blank),
-        column("rater", (pl.col("row") - found.skip).cast(pl.String)),
-    )
+    joke = column("joke", blank)
+    rater = column("rater", (pl.col("row") - found.skip).cast(pl.String))
     if found.places("key"):
         joke = pl.concat_str(joke, *(column(role, blank) for role in ABOUT_A_JOKE), separator=MARK)
     named = {"rater": rater, "joke": joke, "flagged": column("flagged", blank) == "1"}

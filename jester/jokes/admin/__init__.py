@@ -1,0 +1,3 @@
+from jester.jokes.admin import jokes, moderation
+
+__all__ = ["jokes", "moderation"]
