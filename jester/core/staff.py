@@ -14,11 +14,13 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
 from jester.core.errors import UserError
+from jester.core.models import Singleton
 
 MOST_LOGGED = 1000
 STALE = "Nothing was done, because this has changed since you opened the page."
 
 M = TypeVar("M", bound=models.Model)
+S = TypeVar("S", bound=Singleton)
 # A button's method says what it did and, if that made something new, what to show next.
 ButtonResult = str | tuple[str, models.Model]
 Method = TypeVar("Method", bound=Callable[..., ButtonResult])
@@ -85,6 +87,19 @@ class GuardedAdmin(admin.ModelAdmin[M]):
             return super().response_change(request, obj)
         getattr(self, name)(request, self.get_queryset(request).filter(pk=obj.pk))
         return self.response_post_save_change(request, obj)
+
+
+class SingletonAdmin(GuardedAdmin[S]):
+    """For a table of one row, whose list leads straight to it."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: S | None = None) -> bool:
+        return False
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect(admin_url(self.model.load()))
 
 
 class PageAdmin(GuardedAdmin[M]):

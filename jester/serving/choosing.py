@@ -38,9 +38,8 @@ def standing_offer(snapshot: Snapshot, visitor: Visitor) -> Offer | None:
     suits = joke and joke.suits(audience_of(snapshot, visitor))
     if not (joke and suits and joke.id not in visitor.answers and reason and probability):
         return new_offer(snapshot, visitor)
-    done, size = gauge_progress(snapshot, visitor)
-    is_in_gauge = joke.id in gauge_of(snapshot, visitor)
-    if done < size and not (is_in_gauge or visitor.study_id):
+    gauge_left = set(gauge_of(snapshot, visitor)).difference(visitor.answers)
+    if gauge_left and joke.id not in gauge_left and not visitor.study_id:
         return new_offer(snapshot, visitor)  # they have since joined a group with its own set
     return Offer(joke, Reason(reason), probability)
 
@@ -61,9 +60,8 @@ def new_offer(snapshot: Snapshot, visitor: Visitor) -> Offer | None:
         if joke_id not in visitor.answers and (among is None or joke_id in among):
             return Offer(jokes[joke_id], Reason.GAUGE)
     model = snapshot.model_for(visitor.rater_id)
-    if (
-        choice := model.choose(visitor.answers, turn, audience_of(snapshot, visitor), among)
-    ) is None:
+    choice = model.choose(visitor.answers, turn, audience_of(snapshot, visitor), among)
+    if choice is None:
         return None
     reason = Reason.EXPLORE if choice.explores else Reason.RECOMMENDED
     probability = max(round(choice.probability * CERTAIN), 1)

@@ -1,13 +1,10 @@
-from typing import Any
-
 from django import forms
 from django.contrib import admin
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from jester.core.models import Site
-from jester.core.staff import GuardedAdmin, admin_url
+from jester.core.staff import SingletonAdmin
 from jester.training.admin.recipe_form import RecipeForm
 from jester.training.models import Experiment, Policy
 from jester.training.schedule import request_training
@@ -25,7 +22,7 @@ class PolicyForm(RecipeForm):
 
 
 @admin.register(Policy)
-class PolicyAdmin(GuardedAdmin[Policy]):
+class PolicyAdmin(SingletonAdmin[Policy]):
     form = PolicyForm
     settings = ("algorithm", "options", "retrain_minutes", "explore_percent")
     fields = ("serving_now", *settings)
@@ -33,15 +30,6 @@ class PolicyAdmin(GuardedAdmin[Policy]):
 
     def serving_now(self, policy: Policy) -> str:
         return render_to_string("staff/serving_now.html", {"policy": Policy.load()})
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Policy | None = None) -> bool:
-        return False
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return redirect(admin_url(Policy.load()))
 
     def save_model(self, request: HttpRequest, obj: Policy, form: PolicyForm, change: bool) -> None:
         retrain = form.recipe_changed
