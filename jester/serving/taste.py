@@ -57,7 +57,8 @@ class Taste:
         return axis_ends(self.snapshot.bundle.taste_model, self.snapshot.catalogue)
 
     def cluster_favourites(self) -> list[CachedJoke]:
-        taste, model = self.snapshot.taste, self.snapshot.bundle.taste_model
+        taste = self.snapshot.taste
+        model = taste.algorithm  # which has columns for jokes added since the training
         cell = model.cell(*taste.row(self.visitor.answers))
         means = model.totals_.means(model.means_, FAVOURITE_PSEUDO_RATINGS)[cell]
         best = taste.top(means, 3, audience=audience_of(self.snapshot, self.visitor))

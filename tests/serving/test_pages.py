@@ -1,10 +1,11 @@
 import re
 
+import pytest
 from django.test import Client
 
 from jester.jokes.gauge_sets import active_gauge_set
 from jester.jokes.models import Joke
-from jester.ratings.models import Rating
+from jester.ratings.models import FriendLink, Rating
 from jester.ratings.tally import tally
 from tests.factories import rater_with
 
@@ -97,3 +98,17 @@ def test_a_crash_gets_a_proper_page_with_no_details(jokes, monkeypatch):
     reply = Client(raise_request_exception=False).get("/about/")
     assert (reply.status_code, "fluffed" in reply.text) == (500, True)
     assert "ZeroDivision" not in reply.text
+
+
+@pytest.mark.parametrize("has_topics", [True, False])
+def test_every_page_that_asks_the_model_copes_with_a_joke_newer_than_it(trained, has_topics):
+    if not has_topics:
+        Joke.objects.update(topic=None)
+    new = Joke.objects.create(text="Added since the training")
+    browser, friend = (browser_with(gauge_ratings() | {new.pk: 5}) for _ in range(2))
+    assert len(browser.get("/taste/").context["taste"].cluster_favourites()) == 3
+    browser.post("/compare/")
+    link = f"/compare/{FriendLink.objects.get().slug}/"
+    assert friend.post(link, follow=True).context["likeness"].percent == 100
+    for path in ("/", "/about/", "/history/", new.get_absolute_url()):
+        assert browser.get(path).status_code == 200
