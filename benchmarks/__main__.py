@@ -6,8 +6,8 @@ from pathlib import Path
 BENCHMARKS = {
     "served": "every joke shown, on a mature site and a young one, beside LensKit and a bandit",
     "peers": "error and fitting time beside Surprise, LensKit and myFM",
+    "search": "the peers' best settings, found on training data alone",
     "batch": "the top ten for every rater, beside LensKit's batch run",
-    "catalogue": "a training with 10,000 jokes and 25 million ratings",
     "library": "every algorithm on the Jester data, and two on 5,000 items × 200,000 raters",
     "bulk": "import, training, export and backup, beside the database's own speed",
     "rating": "the rating path beside a plain ORM view and a bare upsert",
@@ -39,6 +39,8 @@ parser.add_argument("--postgres", action="store_true", help="use a throwaway Pos
 parser.add_argument("--seconds", type=float, default=5, help="of each burst of requests")
 parser.add_argument("--millions", type=int, nargs="*", default=[4, 40], help="of ratings, for bulk")
 options = parser.parse_args()
-if options.data is None and options.name not in ("million", "catalogue"):
+if options.data is None and options.name != "million":
     parser.error("give --data DIR, or set JESTER_DATASET_DIR")
+if options.movielens is None and options.name in ("peers", "search"):
+    parser.error("give --movielens FILE, or set MOVIELENS_FILE")
 import_module(f"benchmarks.{options.name}").main(options)

@@ -74,15 +74,15 @@ class Ratings:
         scale: Scale,
         rater: str = "rater",
         item: str = "item",
-        rating: str = "rating",
+        value: str = "rating",
         time: str | None = None,
     ) -> Ratings:
         """From a pandas or Polars table with a rating per row, oldest first or with a `time`."""
-        names = [rater, item, rating] if time is None else [rater, item, rating, time]
+        names = [rater, item, value] if time is None else [rater, item, value, time]
         if missing := [name for name in names if name not in frame.columns]:
             raise ValueError(
                 f"The frame has no column {missing[0]!r}, only {list(frame.columns)}. "
-                "Name yours with rater=, item= and rating=."
+                "Name yours with rater=, item= and value=."
             )
         raters, items, values, *times = (frame[name].to_numpy() for name in names)
         order = times[0].argsort(kind="stable") if times else slice(None)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from recommender.algorithm import Algorithm
-from recommender.evaluation.comparison import evaluate
+from recommender.evaluation.comparison import Result, evaluate
 from recommender.evaluation.protocols import RATER_PROTOCOLS, Split, rater_splits, split_raters
 from recommender.ids import places_of
 from recommender.ratings import Ratings
@@ -30,16 +29,14 @@ def compare(
     protocol: str = "warm",
     n: int = 10,
 ) -> pl.DataFrame:
-    """A row for each model and metric, with its 95% interval. The models are left unfitted."""
+    """A row for each model: each metric, and its 95% margin. The models are left unfitted."""
     named = models.items() if isinstance(models, Mapping) else [(m.name, m) for m in models]
-    split = _split(ratings, gauge_ids, protocol)
-    return table(
-        [
-            {"algorithm": name, "metric": metric, **estimate}
-            for name, model in named
-            for metric, estimate in _metrics(model, {}, gauge_ids, split, n).items()
-        ]
-    )
+    split, rows = _split(ratings, gauge_ids, protocol), []
+    for name, model in named:
+        result = _result(model, {}, gauge_ids, split, n)
+        about = {"algorithm": name, "options": _changed_options(model)}
+        rows.append(about | _metrics(result) | {"fit_seconds": result.fit_seconds})
+    return table(rows)
 
 
 def tune(
@@ -56,11 +53,11 @@ def tune(
     split, rows = _split(split_raters(ratings)[0], gauge_ids, protocol), []
     for values in product(*grid.values()):
         options = dict(zip(grid, values, strict=True))
-        metrics = _metrics(model, options, gauge_ids, split, n)
+        metrics = _metrics(_result(model, options, gauge_ids, split, n))
         if metric not in metrics:
             raise ValueError(f"metric must be one of {', '.join(metrics)} for this protocol")
-        rows.append({**options, "metric": metric, **metrics[metric]})
-    return table(sorted(rows, key=lambda row: row["value"], reverse=metric not in ERRORS))
+        rows.append(options | metrics)
+    return table(sorted(rows, key=lambda row: row[metric], reverse=metric not in ERRORS))
 
 
 def _split(ratings: Ratings, gauge_ids: Any, protocol: str) -> Split:
@@ -71,13 +68,30 @@ def _split(ratings: Ratings, gauge_ids: Any, protocol: str) -> Split:
     return next(rater_splits(ratings, gauge, [protocol]))
 
 
-def _metrics(
+def _result(
     model: Algorithm, changes: dict[str, Any], gauge_ids: Any, split: Split, n: int
-) -> dict[str, dict[str, float | None]]:
+) -> Result:
     options = model.options | changes
     if "gauge" in options and options["gauge"] is None and options["gauge_ids"] is None:
         options["gauge_ids"] = gauge_ids
-    [metrics] = evaluate(type(model)(**options), [split], n).metrics.values()
-    if not metrics:
+    return evaluate(type(model)(**options), [split], n)
+
+
+def _metrics(result: Result) -> dict[str, Any]:
+    [estimates] = result.metrics.values()
+    if not estimates:
         raise ValueError("No test rater fits this protocol")
-    return {name: asdict(estimate) for name, estimate in metrics.items()}
+    columns = {}
+    for name in sorted(estimates, key=lambda name: name != "rmse"):
+        columns |= {name: estimates[name].value, f"{name}_margin": estimates[name].margin}
+    columns.pop("coverage_margin", None)  # it is one figure for all raters together
+    return columns
+
+
+def _changed_options(model: Algorithm) -> str:
+    """What tells two models of one class apart."""
+    return ", ".join(
+        f"{name}={value}"
+        for name, value in model.options.items()
+        if value != getattr(type(model), name, None)
+    )

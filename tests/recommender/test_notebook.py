@@ -41,7 +41,7 @@ def model(ratings):
 
 def test_a_frame_is_read_by_its_names_in_order_of_time():
     frame = pl.DataFrame({"u": [7, 7], "i": ["a", "b"], "r": [1, 2], "t": [9, 3]})
-    ratings = Ratings.from_frame(frame, scale=SCALE, rater="u", item="i", rating="r", time="t")
+    ratings = Ratings.from_frame(frame, scale=SCALE, rater="u", item="i", value="r", time="t")
     assert ratings.item_ids[ratings.items].tolist() == ["b", "a"]
     with pytest.raises(ValueError, match="no column 'rater'"):
         Ratings.from_frame(frame, scale=SCALE)
@@ -110,10 +110,16 @@ def test_similar_items_share_a_topic(model, ratings):
     assert {item % 4 for item in similar_items(model, ratings, 105, 3)["item"]} == {105 % 4}
 
 
-def test_compare_gives_a_table(ratings):
-    table = compare([Popularity(), AdaptiveEigentaste()], ratings, gauge_ids=[100, 101, 102])
-    popularity, ours = table.filter(metric="rmse").iter_rows(named=True)
-    assert ours["low"] < ours["value"] < ours["high"] < popularity["low"]
+def test_compare_gives_a_row_for_each_model(ratings):
+    models = [Popularity(), AdaptiveEigentaste(), SVD(rank=1), SVD(rank=4)]
+    table = compare(models, ratings, gauge_ids=[100, 101, 102])
+    assert table.select("algorithm", "options").rows()[1:] == [
+        ("AdaptiveEigentaste", ""),
+        ("SVD", "rank=1"),
+        ("SVD", "rank=4"),
+    ]
+    popularity, ours, *_ = table.iter_rows(named=True)
+    assert ours["rmse"] + ours["rmse_margin"] < popularity["rmse"] - popularity["rmse_margin"]
 
 
 def test_tuning_never_sees_the_test_raters(ratings, frame):
