@@ -12,7 +12,7 @@ from recommender.arrays import Array
 
 SHARPNESS = 4  # k
 # Items with fewer ratings than this get a share of the picks among them, whatever their scores.
-UNHEARD_BELOW, HEARING_SHARE = 3, 0.1
+BARELY_RATED_BELOW, BARELY_RATED_SHARE = 3, 0.1
 # Those with fewer than this get no more than a share besides, while good proven ones are left.
 UNPROVEN_BELOW, UNPROVEN_SHARE = 20, 0.1
 MIN_PROVEN_ITEMS = 30
@@ -32,7 +32,7 @@ class Chooser:
         """`counts` are the items' numbers of ratings, and `width` is that of the scale."""
         self._variances = np.square(uncertainty)
         self._as_good, self._random_share = AS_GOOD * width, random_share
-        self._unheard = np.flatnonzero(counts < UNHEARD_BELOW)
+        self._barely_rated = np.flatnonzero(counts < BARELY_RATED_BELOW)
         self._unproven = np.flatnonzero(counts < UNPROVEN_BELOW)
         self._proven = np.flatnonzero(counts >= UNPROVEN_BELOW)
 
@@ -56,9 +56,11 @@ class Chooser:
         chances = self._near_the_top(offered)
         if len(self._unproven) and len(self._proven) >= MIN_PROVEN_ITEMS:
             chances = self._holding_back_the_unproven(chances, scores, offered)
-        if len(self._unheard) and len(waiting := self._unheard[offered[self._unheard] > -np.inf]):
-            chances *= 1 - HEARING_SHARE
-            chances[waiting] += HEARING_SHARE / len(waiting)
+        if len(self._barely_rated) and len(
+            waiting := self._barely_rated[offered[self._barely_rated] > -np.inf]
+        ):
+            chances *= 1 - BARELY_RATED_SHARE
+            chances[waiting] += BARELY_RATED_SHARE / len(waiting)
         return chances
 
     def _near_the_top(self, offered: Array) -> Array:

@@ -46,6 +46,8 @@ def load_class(address: str) -> type[Algorithm]:
     cls = getattr(module, name, None)
     if not (isinstance(cls, type) and issubclass(cls, CustomAlgorithm)):
         raise ValueError(f"{file} has no class {name} that derives from CustomAlgorithm.")
-    if lacking := sorted(cls.__abstractmethods__) + ["fit"] * (not hasattr(cls, "own_fit")):
-        raise ValueError(f"{name} lacks the method {lacking[0]}.")
+    if cls.__abstractmethods__:
+        raise ValueError(f"{name} lacks the method {min(cls.__abstractmethods__)}.")
+    if not hasattr(cls, "own_fit"):
+        raise ValueError(f"{name} lacks the method fit.")
     return cls

@@ -5,7 +5,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
 
-from jester.core.jobs import quietly
+from jester.core.jobs import no_progress
 from jester.core.models import Chore
 from jester.jokes.gauge_sets import active_gauge_set
 from jester.operations import tasks
@@ -15,7 +15,7 @@ from jester.transfer.starter import simulate_raters
 
 
 def simulate(n_raters, density=0.3, seed=0):
-    simulate_raters(n_raters, density, quietly, seed)
+    simulate_raters(n_raters, density, no_progress, seed)
 
 
 def rater_with(ratings, seconds_apart=10, **fields):

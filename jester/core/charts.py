@@ -1,5 +1,6 @@
 """The geometry of small SVG charts, which templates/charts/ draws."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -32,7 +33,7 @@ def chart(
     """`style` is the format of the values' captions."""
     top, least = max(values, default=0), min(values, default=0)
     bottom = 0 if from_zero else least - 0.2 * (top - least)
-    step, every = WIDTH / max(len(values), 1), -(-len(values) // MOST_LABELS)
+    step, every = WIDTH / max(len(values), 1), math.ceil(len(values) / MOST_LABELS)
     marks = []
     for place, (label, value) in enumerate(zip(labels, values, strict=True)):
         height = round(HEIGHT * (value - bottom) / (top - bottom or 1), 1)

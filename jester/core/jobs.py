@@ -29,7 +29,7 @@ Progress = Callable[[str, float], None]  # what is being done, and the share tha
 logger = logging.getLogger(__name__)
 
 
-def quietly(step: str, share: float) -> None:
+def no_progress(step: str, share: float) -> None:
     """Progress that nobody watches."""
 
 
@@ -55,7 +55,7 @@ class Failure(models.TextChoices):
 
 PENDING = [State.QUEUED, State.RUNNING]
 WORTH_RETRYING = [Failure.DIED, Failure.STORAGE]
-AFRESH = {
+REQUEUED = {
     "state": State.QUEUED,
     "attempts": 0,
     "failure": "",
@@ -79,7 +79,7 @@ class Job(models.Model):
     progress = models.FloatField(default=0)
     message = models.TextField(blank=True)
 
-    watcher: Progress = staticmethod(quietly)
+    watcher: Progress = staticmethod(no_progress)
 
     class Meta:
         abstract = True
@@ -117,7 +117,7 @@ class Job(models.Model):
                 return job if job._change(State.QUEUED, **job._next_attempt()) else None
         return None
 
-    def start(self, watcher: Progress = quietly) -> None:
+    def start(self, watcher: Progress = no_progress) -> None:
         """Save this new job as the running one, for a command, after any that runs now."""
         self.watcher, self.by_command = watcher, True
         while True:

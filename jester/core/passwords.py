@@ -9,12 +9,12 @@ from typing import Any
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 
-def _give_way() -> None:
+def _lower_priority() -> None:
     if sys.platform == "linux":  # elsewhere a priority is the whole process's
         os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
 
 
-HASHING = ThreadPoolExecutor(1, "hashing", _give_way)
+HASHING = ThreadPoolExecutor(1, "hashing", _lower_priority)
 
 
 class LowPriorityHasher(PBKDF2PasswordHasher):

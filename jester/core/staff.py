@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from django.contrib import admin, messages
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import models
+from django.db import connection, models
 from django.forms import model_to_dict
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -53,6 +53,18 @@ class GuardedAdmin(admin.ModelAdmin[M]):
 
     def is_stale(self, request: HttpRequest, item: M) -> bool:
         return request.POST.get("version") not in (None, self.version(item))
+
+    def show(self, request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
+        shared = {**self.admin_site.each_context(request), "opts": self.opts, "title": title}
+        return render(request, template, shared | context)
+
+    def get_object(self, request: HttpRequest, object_id: str, *args: Any) -> M | None:
+        """Locked while a form is saved, so that it cannot go stale between check and save."""
+        item = super().get_object(request, object_id, *args)
+        if item is None or request.method != "POST" or not connection.in_atomic_block:
+            return item
+        list(self.model._base_manager.select_for_update(no_key=True).filter(pk=item.pk))
+        return super().get_object(request, object_id, *args)
 
     def get_form(
         self, request: HttpRequest, obj: M | None = None, *args: Any, **kwargs: Any
@@ -107,10 +119,6 @@ class PageAdmin(GuardedAdmin[M]):
 
     def page_context(self, request: HttpRequest, item: M) -> dict[str, Any]:
         return {}
-
-    def show(self, request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
-        shared = {**self.admin_site.each_context(request), "opts": self.opts, "title": title}
-        return render(request, template, shared | context)
 
     def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
         if not self.has_view_permission(request):

@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.core.management import call_command
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 
 from jester.core.errors import UserError
@@ -152,6 +152,5 @@ class GroupAdmin(GuardedAdmin[RaterGroup]):
             call_command("evaluate", "--group", group.code, stdout=output)
         except UserError as error:
             output.write(str(error))
-        context = {"title": f"Evaluation of {group}", "opts": self.opts, "group": group}
-        context |= {**self.admin_site.each_context(request), "text": output.getvalue()}
-        return render(request, "staff/evaluation.html", context)
+        title, text = f"Evaluation of {group}", output.getvalue()
+        return self.show(request, "staff/evaluation.html", title, group=group, text=text)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jester.core.database import NULL, read_integers
+from jester.core.integer_rows import NULL, read_integers
 from jester.ratings.models import SCALE, STEPS, RaterGroup, Standing
 from jester.training.eigenplane import MARGIN, SIZE, PlaneChart, dots
 from jester.training.snapshot import current

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jester.core.database import read_integers
+from jester.core.integer_rows import read_integers
 from jester.ratings.models import LEFT_OUT, RaterGroup, microseconds
 from jester.ratings.scan import in_group, scans
 from jester.training.snapshot import current

@@ -52,17 +52,7 @@ class Catalogue:
 
     @classmethod
     def load(cls) -> "Catalogue":
-        fields = [
-            "pk",
-            "text",
-            "source_id",
-            "topic",
-            "topic__name",
-            "status",
-            "adult",
-            "language",
-            "credit",
-        ]
+        fields = ["topic__name" if name == "topic" else name for name in CachedJoke._fields]
         rows = Joke.objects.published().order_by("pk").values_list(*fields)
         jokes = {row[0]: CachedJoke(*row) for row in rows}
         gauge_sets: dict[int | None, list[int]] = {}

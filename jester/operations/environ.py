@@ -11,12 +11,12 @@ Environ = dict[str, Any]
 
 def environ_of(scope: Any) -> Environ:
     host, _, port = scope.server.rpartition(":")
-    path, base = scope.path, settings.BASE_PATH
+    path = scope.path
+    if path.startswith(f"{settings.BASE_PATH}/"):
+        path = path.removeprefix(settings.BASE_PATH)
     environ = {
         "REQUEST_METHOD": scope.method,
-        "PATH_INFO": (path.removeprefix(base) if path.startswith(f"{base}/") else path)
-        .encode()
-        .decode("latin-1"),
+        "PATH_INFO": path.encode().decode("latin-1"),
         "QUERY_STRING": scope.query_string,
         "REMOTE_ADDR": scope.client.rpartition(":")[0].strip("[]"),
         "SERVER_NAME": host,

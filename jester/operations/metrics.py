@@ -63,10 +63,8 @@ class SiteCollector(Collector):
 @require_safe
 def metrics(request: HttpRequest) -> HttpResponse:
     given, token = request.headers.get("Authorization", ""), settings.METRICS_TOKEN
-    if (
-        not (token and constant_time_compare(given, f"Bearer {token}"))
-        and not request.user.is_superuser
-    ):
+    has_token = token and constant_time_compare(given, f"Bearer {token}")
+    if not (has_token or request.user.is_superuser):
         raise Http404
     registry = CollectorRegistry()
     registry.register(SiteCollector())

@@ -8,7 +8,7 @@ from jester.core.errors import UserError
 from jester.core.jobs import Job
 from jester.core.models import Chore
 from jester.operations import chores
-from jester.training import runs, schedule, studies
+from jester.training import gauge_studies, runs, schedule
 from jester.training.models import GaugeStudy, Training
 from jester.transfer import uploads
 from jester.transfer.models import Import
@@ -29,7 +29,7 @@ class Queue(NamedTuple):
 
 QUEUES = {
     "imports": Queue(Import, uploads.work_on, uploads.request_due),
-    "studies": Queue(GaugeStudy, studies.run),
+    "studies": Queue(GaugeStudy, gauge_studies.run),
     "trainings": Queue(Training, runs.train_by_worker, schedule.request_due),
     "chores": Queue(Chore, chores.do, chores.request_due),
 }

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from django.db import connection
 
-from jester.core.database import insert_integers, writing
+from jester.core.database import writing
+from jester.core.integer_rows import insert_integers
 from jester.jokes.models import Source
 from jester.ratings.models import STEPS, Rater, Rating, Standing
 from recommender.arrays import Array

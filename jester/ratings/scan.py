@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jester.core.database import read_integers
-from jester.core.models import Site
+from jester.core.integer_rows import read_integers
 from jester.jokes.models import Joke
-from jester.ratings.models import LEFT_OUT, SCALE, STEPS, Rater, Rating, Standing, microseconds
+from jester.ratings.models import LEFT_OUT, SCALE, STEPS, Rater, Standing
 from jester.ratings.screening import judge
 from recommender.arrays import Array
 from recommender.ratings import Ratings
@@ -131,16 +130,3 @@ def trusted_ratings(
         share = limit / len(ranges) / max(len(part), 1) if limit else 1
         parts.append(part.sample(share, "study"))
     return Ratings.stack(parts)
-
-
-def latest_rating_time() -> int:
-    times = Rating.objects.filter(rated_at__isnull=False).values_list("rated_at", flat=True)
-    return times.order_by("-rated_at").first() or 0
-
-
-def anything_new_since(moment: int) -> bool:
-    return (
-        moment > microseconds()  # the clock has been set back, so there is no telling
-        or microseconds(Site.load().data_changed_at) > moment
-        or Rating.objects.filter(rated_at__gt=moment).exists()
-    )

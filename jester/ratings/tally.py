@@ -15,9 +15,8 @@ from recommender.arrays import Array, divide
 from recommender.totals import Totals
 
 BINS = 10
-PSEUDO_RATINGS = (
-    10  # how many average ratings a joke starts with, so that one +10 cannot top a list
-)
+# How many average ratings a joke starts with, so that one +10 cannot top a list.
+PSEUDO_RATINGS = 10
 STORE = """
     UPDATE jokes_joke SET n_ratings = %s, mean = %s, spread = %s, merit = %s, divisiveness = %s,
     histogram = %s WHERE id = %s
@@ -35,10 +34,8 @@ def tally() -> dict[str, Any]:
         ratings = part.trusted(ids)
         sums += np.bincount(ratings.items, ratings.values, len(ids))
         squares += np.bincount(ratings.items, ratings.values**2, len(ids))
-        bins = bins_of(ratings.values)
-        histograms += np.bincount(ratings.items * BINS + bins, None, histograms.size).reshape(
-            -1, BINS
-        )
+        cells = ratings.items * BINS + bins_of(ratings.values)
+        histograms += np.bincount(cells, minlength=histograms.size).reshape(-1, BINS)
     with writing():
         _store_figures(ids, sums, squares, histograms)
         Site.change(tallied_at=began)
@@ -76,5 +73,5 @@ def _store_figures(ids: Array, sums: Array, squares: Array, histograms: Array) -
         np.array([str(histogram) for histogram in histograms.tolist()]),
         ids,
     ]
-    with writing(), connection.cursor() as cursor:
+    with connection.cursor() as cursor:
         cursor.executemany(STORE, list(zip(*(column.tolist() for column in columns), strict=True)))

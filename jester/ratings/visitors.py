@@ -71,19 +71,14 @@ def _read(query: str, key: str | int) -> Visitor | None:
     if not (rows := run_prepared(query, key)):
         return None
     jokes, values, answered, *_ = zip(*rows, strict=True)
-    time, offer, rater, (adult, languages) = (
-        rows[-1][3],
-        rows[-1][4:7],
-        rows[-1][7:10],
-        rows[-1][10:],
-    )
-    visitor = Visitor(*rater)
+    time, *offer, rater_id, gauge_set_id, study_id, adult, languages = rows[-1][3:]
+    visitor = Visitor(rater_id, gauge_set_id, study_id)
     if adult or languages:
         visitor.asked_for = Audience(bool(adult), tuple((languages or "").split()))
     if time is None:
         return visitor
     visitor.answers, visitor.answered_jokes = dict(zip(jokes, values, strict=True)), jokes
-    visitor.last_time, visitor.offer = time, offer
+    visitor.last_time, visitor.offer = time, tuple(offer)
     if len(visitor.answers) < len(rows):  # some joke has been answered more than once
         for answer in zip(jokes, values, answered, strict=True):
             visitor.note(*answer)

@@ -1,85 +1,41 @@
-"""The JSON API. The schemas of its replies only describe it: replies are written directly."""
+"""The JSON API."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from django.http import HttpRequest, HttpResponse
 from ninja import Body, NinjaAPI, Path, Query
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.parser import Parser
 from ninja.security import HttpBearer
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel
 
 from jester.core import limits
 from jester.core.error_pages import refusal
 from jester.core.errors import ForbiddenError, UserError
 from jester.ratings import membership, visitors
 from jester.ratings.events import hundredths
-from jester.ratings.models import SCALE, Action, RaterGroup
+from jester.ratings.models import Action, RaterGroup
 from jester.ratings.personal_data import erase
 from jester.ratings.visitors import Visitor
 from jester.serving import answering, choosing
-from jester.serving.answering import Wish
+from jester.serving.answer_rules import AnswerRequest
+from jester.serving.api_schemas import (
+    Completion,
+    Joining,
+    Jokes,
+    NewRater,
+    Next,
+    Problem,
+    Rating,
+    Ratings,
+    Skip,
+)
 from jester.serving.choosing import Offer
 from jester.serving.completion import completion
 from jester.serving.replies import reply
 from jester.training.snapshot import current
 
-JokeId = Annotated[int, Field(strict=True, ge=1, lt=2**31)]
-
-
-class Joke(BaseModel):
-    id: int
-    text: str
-    source_id: str | None = Field(description="Its id in the file it came from")
-
-
-class NextJoke(Joke):
-    reason: Literal["gauge", "recommended", "explore", "assigned"]
-
-
-class Next(BaseModel):
-    next: NextJoke | None = Field(description="Null when the jokes have run out")
-
-
-class NewRater(Next):
-    token: str = Field(description="Send it as `Authorization: Bearer TOKEN`. It is shown once.")
-
-
-class Joining(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    group: str | None = Field(None, pattern=r"^[A-Za-z0-9 ]{1,20}$", description="A group's code")
-    participant: str | None = Field(None, description="Your own id for them, once in each group")
-
-
 ALONE = Joining(group=None, participant=None)
-
-
-class Completion(BaseModel):
-    code: str | None
-    url: str | None = Field(description="Where the participant goes next")
-
-
-class Skip(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    joke: JokeId
-
-
-class Rating(Skip):
-    value: float = Field(strict=True, ge=SCALE[0], le=SCALE[1], description="Kept to 0.01")
-
-
-class Ratings(BaseModel):
-    items: list[Rating]
-
-
-class Jokes(BaseModel):
-    items: list[Joke]
-
-
-class Problem(BaseModel):
-    detail: str
 
 
 class RaterToken(HttpBearer):
@@ -136,16 +92,16 @@ def reply_with(offer: Offer | None, **fields: Any) -> HttpResponse:
     return reply(**fields, next=offer and offer.joke.public() | {"reason": offer.reason.label})
 
 
-def answer(request: RaterRequest, wish: Wish) -> HttpResponse:
+def answer(request: RaterRequest, asked: AnswerRequest) -> HttpResponse:
     limits.RATINGS.spend(request)
-    snapshot = answering.snapshot_knowing(wish.joke_id)
-    return reply_with(answering.answer(snapshot, request.auth, wish).next)
+    snapshot = answering.snapshot_knowing(asked.joke_id)
+    return reply_with(answering.answer(snapshot, request.auth, asked).next)
 
 
 @api.post("/ratings", response=statuses(Next))
 def rate(request: RaterRequest, rating: Rating) -> HttpResponse:
     """Rate a joke, or change its rating, and get the next one. Safe to repeat."""
-    return answer(request, Wish(Action.RATE, rating.joke, hundredths(rating.value)))
+    return answer(request, AnswerRequest(Action.RATE, rating.joke, hundredths(rating.value)))
 
 
 @api.post("/raters", auth=None, response=statuses(NewRater))
@@ -181,20 +137,20 @@ def delete_rating(request: RaterRequest, joke: Path[int]) -> HttpResponse:
     """Remove your rating or skip of a joke, so that it may be served again. Safe to repeat."""
     if joke not in request.auth.answers:
         return next_joke(request)
-    return answer(request, Wish(Action.REMOVE, joke))
+    return answer(request, AnswerRequest(Action.REMOVE, joke))
 
 
 @api.post("/skips", response=statuses(Next))
 def skip(request: RaterRequest, skip: Skip) -> HttpResponse:
     """Skip a joke for good, and get the next one. A rating of it is left as it is."""
-    return answer(request, Wish(Action.SKIP, skip.joke))
+    return answer(request, AnswerRequest(Action.SKIP, skip.joke))
 
 
 @api.post("/undo", response=statuses(Next))
 def undo(request: RaterRequest) -> HttpResponse:
     """Take back your latest rating or skip, and get that joke again. A change is changed back."""
-    wish = answering.wish_to_undo_the_latest(request.auth)
-    return answer(request, wish) if wish else next_joke(request)
+    asked = answering.undo_of_the_latest(request.auth)
+    return answer(request, asked) if asked else next_joke(request)
 
 
 @api.get("/recommendations", response=statuses(Jokes))

@@ -7,7 +7,8 @@ from jester.ratings import events
 from jester.ratings.events import Event
 from jester.ratings.models import STEPS, Action, Reason
 from jester.ratings.visitors import Visitor
-from jester.serving.answering import Outcome, Unchanged, Wish
+from jester.serving.answer_rules import AnswerRequest, Unchanged
+from jester.serving.answering import Outcome
 from jester.training.snapshot import Snapshot
 
 PLAIN_REASONS: dict[int, str] = {
@@ -22,10 +23,10 @@ class Feedback(NamedTuple):
     undo: dict[str, int | str] | None = None  # the fields and the label of a button that undoes it
 
 
-def feedback(snapshot: Snapshot, wish: Wish, outcome: Outcome) -> Feedback:
+def feedback(snapshot: Snapshot, asked: AnswerRequest, outcome: Outcome) -> Feedback:
     if isinstance(outcome.result, Event):
         return _of_event(snapshot, outcome.result, outcome.because_of)
-    value = outcome.visitor.answers.get(wish.joke_id)
+    value = outcome.visitor.answers.get(asked.joke_id)
     stands = "You have no rating of it." if value is None else f"Your {_said(value)} stands."
     if outcome.result == Unchanged.OVERTAKEN:
         return Feedback("You have answered that joke again since, so nothing was changed.", stands)
@@ -35,7 +36,7 @@ def feedback(snapshot: Snapshot, wish: Wish, outcome: Outcome) -> Feedback:
         Action.REMOVE: "There was no such rating to remove.",
         Action.UNDO: "There was nothing left to undo.",
     }
-    return Feedback(nothing[wish.action], stands)
+    return Feedback(nothing[asked.action], stands)
 
 
 def stored_feedback(snapshot: Snapshot, visitor: Visitor, number: str) -> Feedback | None:
@@ -63,9 +64,7 @@ def _of_event(snapshot: Snapshot, event: Event, because_of: int | None) -> Feedb
         )
 
     history = events.events_of(event.rater_id, event.joke_id)
-    before = [
-        each for each in history if each.joke_id == event.joke_id and each.number < event.number
-    ][-1]
+    *_, before = (e for e in history if e.joke_id == event.joke_id and e.number < event.number)
     joke = snapshot.catalogue.jokes.get(event.joke_id)
     which = f"“{joke.opening}”" if joke and not joke.adult else ""
     old = _said(before.value)

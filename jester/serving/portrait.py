@@ -40,10 +40,8 @@ class Portrait(NamedTuple):
 
     @property
     def line(self) -> str:
-        leanings = [
-            *[f"a soft spot for {self.liked}"] * bool(self.liked),
-            *[f"little time for {self.disliked}"] * bool(self.disliked),
-        ]
+        phrases = {"a soft spot for": self.liked, "little time for": self.disliked}
+        leanings = [f"{phrase} {topic}" for phrase, topic in phrases.items() if topic]
         words = ", with ".join(filter(None, [self.mood, " and ".join(leanings)]))
         return f"{words[0].upper()}{words[1:]}." if words else "My favourite joke"
 

@@ -4,6 +4,7 @@ from django.urls import path
 from jester.serving.api import api
 from jester.serving.views import (
     accounts,
+    api_docs,
     cards,
     comparing,
     crawlers,
@@ -19,7 +20,7 @@ from jester.serving.views import (
 urlpatterns = [
     path("rate/", rate.rate, name="rate"),
     path("api/v1/", api.urls),
-    path("api/v1/docs", pages.api_docs, name="api_docs"),
+    path("api/v1/docs", api_docs.api_docs, name="api_docs"),
     path("", pages.home, name="home"),
     path("about/", pages.about, name="about"),
     path("jokes/", jokes.browse, name="jokes"),

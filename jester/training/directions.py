@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from jester.jokes.catalogue import CachedJoke, Catalogue
 from jester.jokes.text import opening
 from jester.training.eigenplane import first_two
@@ -24,12 +22,12 @@ def axis_ends(model: Eigentaste, catalogue: Catalogue) -> dict[str, End]:
     assert model.item_ids_ is not None
     found = [catalogue.jokes.get(joke_id) for joke_id in model.item_ids_.tolist()]
     columns = [column for column, joke in enumerate(found) if joke and joke.suits()]
-    jokes, plane, ends = [joke for joke in found if joke and joke.suits()], model.plane_, {}
+    jokes = [joke for joke in found if joke and joke.suits()]
+    plane, ends = model.plane_, {}
     for (high, low), axis in zip(EDGES, first_two(plane.axes).T, strict=True):
-        step, gauge = 2 * plane.spreads * axis, np.array(model.gauge_)
-        rises = model.estimate(gauge, plane.means + step) - model.estimate(
-            gauge, plane.means - step
-        )
+        step = 2 * plane.spreads * axis
+        at_the_high_end = model.estimate(model.gauge_, plane.means + step)
+        rises = at_the_high_end - model.estimate(model.gauge_, plane.means - step)
         if not (rises := rises[columns]).any():
             continue
         if high == "right" and abs(rises.mean()) > rises.std():

@@ -13,7 +13,7 @@ from celery import chord
 from jester.celery import SHARES_QUEUE, app
 from jester.core.database import writing
 from jester.core.jobs import State
-from jester.training import fitting
+from jester.training import copying
 from jester.training.models import ScratchBlock, Training
 from jester.training.rounds import COPYING, Rounds
 from recommender import storage
@@ -45,7 +45,7 @@ class SharedScratch:
         self.blocks.filter(key=key).delete()
 
 
-def train_everywhere(training: Training, plan: fitting.Plan) -> None:
+def train_everywhere(training: Training, plan: copying.Plan) -> None:
     SharedScratch(training)["plan"] = plan
     send_round(training.pk, training.attempts, min(len(plan.ranges), MAX_SHARES), COPYING)
 

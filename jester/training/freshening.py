@@ -12,7 +12,7 @@ from jester.core.models import Site
 from jester.ratings.models import SCALE, STEPS, Rater, Rating
 from jester.ratings.scan import rater_ranges, scan
 from jester.training.checking import checked_bytes
-from jester.training.fitting import is_held_out
+from jester.training.copying import is_held_out
 from jester.training.models import Policy, StoredModel, Training
 from jester.training.snapshot import current
 from recommender import Ratings, storage

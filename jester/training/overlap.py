@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jester.jokes.duplicates import DuplicateFinder
 from jester.jokes.models import Joke, Status
-from jester.jokes.text import DuplicateFinder
 from jester.training.snapshot import Snapshot
 
 MIN_RATINGS = 20  # below this, a correlation would be mostly the prior's
 TOO_ALIKE = 0.6
 
 
-class Heat(NamedTuple):
+class HeatCell(NamedTuple):
     correlation: float | None
 
     @property
@@ -20,16 +20,16 @@ class Heat(NamedTuple):
         return min(int(abs(self.correlation or 0) * 8), 5)
 
 
-def heat_map(snapshot: Snapshot, jokes: list[Joke]) -> list[list[Heat]]:
+def heat_map(snapshot: Snapshot, jokes: list[Joke]) -> list[list[HeatCell]]:
     taste = snapshot.taste
     known = [joke.pk in taste.column_of and joke.n_ratings >= MIN_RATINGS for joke in jokes]
     columns = np.array([taste.column_of.get(joke.pk, 0) for joke in jokes], dtype=int)
     correlations = taste.algorithm.whole_gaussian.correlations(columns, columns).astype(object)
     correlations[~np.outer(known, known).astype(bool) | (snapshot.served is None)] = None
-    return [[Heat(value) for value in row] for row in correlations.tolist()]
+    return [[HeatCell(value) for value in row] for row in correlations.tolist()]
 
 
-def overlap_warnings(jokes: list[Joke], heat: list[list[Heat]]) -> list[str]:
+def overlap_warnings(jokes: list[Joke], heat: list[list[HeatCell]]) -> list[str]:
     finder, warnings = DuplicateFinder(enumerate(joke.text for joke in jokes)), []
     for place, joke in enumerate(jokes):
         if joke.status != Status.LIVE or joke.adult:

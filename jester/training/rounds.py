@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any, Protocol
 
-from jester.training import fitting, switching
+from jester.training import copying, fitting, switching
 from jester.training.models import Training
 
 COPYING = -1
@@ -25,13 +25,13 @@ class Notes(Protocol):
 class Rounds:
     training: Training
     notes: Notes
-    ratings: fitting.Scratch
+    ratings: copying.Scratch
     shares: int
 
     def summarise(self, round_: int, share: int) -> None:
         training, plan, ranges = self.training, self.notes["plan"], slice(share, None, self.shares)
         if round_ == COPYING:
-            summary: Any = fitting.copy_ratings(training, plan, ranges, self.ratings)
+            summary: Any = copying.copy_ratings(training, plan, ranges, self.ratings)
         else:
             draft = self.notes[f"draft {round_}"]
             training.report("Fitting", 0.5 + 0.45 * round_ / max(fitting.count_rounds(draft), 10))

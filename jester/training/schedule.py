@@ -5,8 +5,8 @@ from datetime import timedelta
 from jester.core.clock import time_since
 from jester.core.database import writing
 from jester.core.jobs import State
+from jester.ratings.changes import anything_new_since
 from jester.ratings.models import Rater, Rating
-from jester.ratings.scan import anything_new_since
 from jester.training import switching
 from jester.training.models import Policy, Training
 from jester.training.snapshot import current

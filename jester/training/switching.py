@@ -11,9 +11,10 @@ from jester.core.models import Site
 from jester.ratings.models import Rater
 from jester.ratings.personal_data import MODELS_FORGET_IN_DAYS
 from jester.training.bundle import Bundle
-from jester.training.checking import checked_bytes, score
+from jester.training.checking import checked_bytes
 from jester.training.models import Ending, Experiment, Policy, StoredModel, Training
 from jester.training.own_gauge import review_gauge_set
+from jester.training.scoring import score
 from recommender import Ratings
 
 KEPT_MODELS = 5

@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path
 
 from jester.core.errors import UserError
-from jester.core.jobs import AFRESH, PENDING, State
+from jester.core.jobs import PENDING, REQUEUED, State
 from jester.core.staff import ButtonResult, PageAdmin, admin_url, button
 from jester.jokes.models import Source
 from jester.transfer.downloads import download
@@ -84,9 +84,8 @@ class ImportAdmin(PageAdmin[Import]):
     @button(IMPORT)
     def store(self, request: HttpRequest, job: Import) -> ButtonResult:
         asked = OptionsForm(job, request.POST).changes() if "holds" in request.POST else {}
-        if "holds" in asked or Options(**asked.get("options", job.options)) != Options(
-            **job.options
-        ):
+        options = Options(**asked.get("options", job.options))
+        if "holds" in asked or options != Options(**job.options):
             return self.preview(request, job)  # what is stored must be what was shown
         _requeue(job, action=Import.Action.STORE)
         return "Started the import."
@@ -96,7 +95,7 @@ def _requeue(job: Import, **changes: Any) -> None:
     idle = Import.objects.filter(
         pk=job.pk, upload__isnull=False, state__in=[State.DONE, State.FAILED]
     )
-    if not idle.update(sample=[], preview={}, **AFRESH, **changes):
+    if not idle.update(sample=[], preview={}, **REQUEUED, **changes):
         raise UserError("This file is being worked on, or is no longer kept. Upload it again.")
 
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from jester.core.database import NULL, read_integers
-from jester.core.jobs import Progress, quietly
+from jester.core.integer_rows import NULL, read_integers
+from jester.core.jobs import Progress, no_progress
 from jester.ratings.models import CERTAIN, LEFT_OUT, STEPS, Action, Member, RaterGroup, Reason
 from jester.ratings.scan import RaterRange, in_group, rater_ranges, scan
 
@@ -55,7 +55,7 @@ def dictionary(separator: str = ",") -> Iterator[bytes]:
 
 
 def answer_rows(
-    separator: str = ",", report: Progress = quietly, group: RaterGroup | None = None
+    separator: str = ",", report: Progress = no_progress, group: RaterGroup | None = None
 ) -> Iterator[bytes]:
     yield f"{separator.join(COLUMNS)}\n".encode()
     group_id = group.pk if group else None

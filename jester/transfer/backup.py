@@ -14,7 +14,8 @@ from django.db import connection, models
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from jester.core.database import NULL, read_integers, read_snapshot
+from jester.core.database import read_snapshot
+from jester.core.integer_rows import NULL, read_integers
 from jester.core.jobs import Progress
 from jester.core.models import Submission
 from jester.ratings.models import Answer, Rating

@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, StreamingHttpResponse
 
 from jester.ratings.models import RaterGroup
-from jester.transfer import answer_export, exporting
+from jester.transfer import answer_export, joke_export, rating_export
 
 EXPORT_RATINGS = "ratings.view_rating"
 
@@ -14,9 +14,9 @@ def download(request: HttpRequest, name: str) -> StreamingHttpResponse:
         raise PermissionDenied
     group = RaterGroup.with_code(request.GET["group"]) if "group" in request.GET else None
     streams = {  # none does anything until it is read
-        "jokes.csv": exporting.jokes_table(),
-        "ratings.csv": exporting.rating_rows(group=group),
-        "ratings-matrix.csv": exporting.rating_matrix(group=group),
+        "jokes.csv": joke_export.jokes_table(),
+        "ratings.csv": rating_export.rating_rows(group=group),
+        "ratings-matrix.csv": rating_export.rating_matrix(group=group),
         "answers.csv": answer_export.answer_rows(group=group),
         "answers-dictionary.csv": answer_export.dictionary(),
     }

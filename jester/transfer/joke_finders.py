@@ -66,7 +66,7 @@ class SiteJokes:
             twins = self._by_key.get(key, {})
             fitting = [pk for pk, source_id in twins.items() if source_id == file_id]
             fitting += [pk for pk in twins if str(pk) == file_id]
-            return [*fitting, *twins, UNKNOWN][0]
+            return next(iter(fitting or twins), UNKNOWN)
         if NUMBERED_JOKE.fullmatch(file_id):
             return None
         # Survey tools put a grid's question first, and then each row's text.

@@ -96,9 +96,8 @@ class JokeImport:
         active = gauge_sets.active_gauge_set()
         if ids and not any(each.joke_ids() == ids for each in GaugeSet.objects.all()):
             draft = gauge_sets.create_draft(f"From {self.name}", ids)
-            if (not active or active.picked_by_site) and len(
-                draft.live_joke_ids()
-            ) >= gauge_sets.MIN_SIZE:
+            may_replace = active is None or active.picked_by_site
+            if may_replace and len(draft.live_joke_ids()) >= gauge_sets.MIN_SIZE:
                 gauge_sets.activate(draft)
 
 

@@ -81,7 +81,9 @@ class OptionsForm(forms.Form):
         roles = chosen + shown[len(chosen) :]
         columns = self.job.options.get("columns", "") if roles == shown else ",".join(roles)
         scale = [float(end) for end in given.get("scale", "").split()] or None
-        return {"options": asdict(Options.among(given | {"scale": scale, "columns": columns}))}
+        return {
+            "options": asdict(Options.from_values(given | {"scale": scale, "columns": columns}))
+        }
 
 
 def in_plain_words(message: str) -> str:

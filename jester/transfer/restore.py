@@ -15,14 +15,9 @@ from django.db import IntegrityError, connection, connections, models
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
-from jester.core.database import (
-    check_keys_at_once,
-    check_keys_later,
-    insert_integers,
-    is_sqlite,
-    writing,
-)
+from jester.core.database import check_keys_at_once, check_keys_later, is_sqlite, writing
 from jester.core.errors import UserError
+from jester.core.integer_rows import insert_integers
 from jester.core.jobs import Progress
 from jester.core.models import Site
 from jester.jokes.models import Joke

@@ -1,6 +1,7 @@
 """Reading and checking a whole ratings file, on disk, before any of it is used."""
 
 import hashlib
+import math
 import zlib
 from collections.abc import Callable, Iterator
 from itertools import filterfalse
@@ -66,7 +67,7 @@ class StagedRatings:
         with unpacked(file, options, RATINGS_HINT) as inner:
             table = read_table(inner, options, RATINGS_HINT)
             show(described := describe_ratings(table, options, finder.is_joke))
-            described.insist(file.name)
+            described.refuse_if_unclear(file.name)
             self._read(
                 described,
                 options,
@@ -80,7 +81,7 @@ class StagedRatings:
         self.fingerprint = self._check(found, report)
         scale = "The scale is {:g} to {:g}.".format(*options.scale or SCALE)
         description = [*described.lines(), f"{scale} {whose}".strip()]
-        self.notes = self._problems.settle(file.name, description, options.skip_bad_rows)
+        self.notes = self._problems.refuse_or_note(file.name, description, options.skip_bad_rows)
         if self.n_ratings == 0:
             raise UserError(f"{file.name} holds no ratings that can be used.")
 
@@ -91,7 +92,9 @@ class StagedRatings:
         for frame in read_ratings(described, self._problems):
             report()
             values = frame["value"].to_numpy()
-            count, used = count + len(values), np.union1d(used, values) if len(used) < 100 else used
+            count += len(values)
+            if len(used) < 100:  # any more cannot be stars
+                used = np.union1d(used, values)
             frame = self._problems.without(frame, ~pl.col("value").is_between(low, high), off_scale)
             if options.case == "ignore":
                 frame = frame.with_columns(pl.col("rater").str.to_lowercase())
@@ -103,7 +106,7 @@ class StagedRatings:
                 "a scale of stars. State its lowest and highest with --scale "
                 f"(such as --scale 1 5, or --scale {SCALE[0]:g} {SCALE[1]:g} for ours)."
             )
-            described.insist(self.name)
+            described.refuse_if_unclear(self.name)
 
     def _refuse_raters_who_differ_in_case(self) -> None:
         """Typed names want merging, and generated ids do not."""
@@ -134,7 +137,7 @@ class StagedRatings:
 
     @property
     def _buckets(self) -> range:
-        return range(-(-len(self._raters) // BUCKET_RATERS))
+        return range(math.ceil(len(self._raters) / BUCKET_RATERS))
 
     def _check(self, joke_of_label: Array, report: Progress) -> str:
         """Drop what is wrong or repeated, and hash the rest in a way that ignores its order."""
@@ -147,9 +150,8 @@ class StagedRatings:
             self._spool.add((self, "clean", bucket), entries.tobytes())
             self.n_ratings += len(entries)
             self.n_raters += len(np.flatnonzero(np.bincount(entries["rater"] % BUCKET_RATERS)))
-            contents = (entries["joke"].astype(int) << 12 | entries["value"] + 2048).astype(
-                np.uint64
-            )
+            packed = entries["joke"].astype(int) << 12 | entries["value"] + 2048
+            contents = packed.astype(np.uint64)
             total += int(_scrambled(_scrambled(contents) ^ names[entries["rater"]]).sum())
         return hashlib.sha256(f"{self.n_ratings} {total % 2**64}".encode()).hexdigest()
 

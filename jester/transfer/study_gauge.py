@@ -17,3 +17,7 @@ def gauge_to_study(group: RaterGroup | None = None) -> list[int]:
         berkeleys = GaugeSet.objects.filter(name=BERKELEYS_GAUGE_NAME).first()
         active = berkeleys or (serving.gauge_set if serving else None) or active
     return active.live_joke_ids() if active else []
+
+
+def gauge_places(group: RaterGroup | None = None) -> dict[int, int]:
+    return {joke_id: place for place, joke_id in enumerate(gauge_to_study(group), 1)}

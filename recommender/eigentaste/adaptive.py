@@ -155,7 +155,7 @@ class AdaptiveEigentaste(Eigentaste):
         if not self.counts.any():
             self._adopt(guess)
             return
-        self.n_passes_, self.factors_ = PASSES, variational.shaken(guess, self.seed)
+        self.n_passes_, self.factors_ = PASSES, variational.random_start(guess, self.seed)
         self.prior_ = ItemPrior(guess.weights, np.diag(guess.variances[0]))
 
     def _guess(self, rank: int) -> ItemFactors:
@@ -175,7 +175,7 @@ class AdaptiveEigentaste(Eigentaste):
         return variational.sum_tastes(residuals, self.factors_, weights)
 
     def _learn_from_tastes(self, passes_left: int, sums: variational.TasteSums) -> None:
-        self.factors_ = factors = variational.update(sums, self.factors_, self.prior_)
+        self.factors_ = factors = variational.update(sums.rescaled(), self.factors_, self.prior_)
         if passes_left == 0:
             del self.factors_, self.prior_
             self._adopt(factors)

@@ -14,6 +14,7 @@ from recommender.ratings import Ratings
 
 FIRST_VOTE = 40  # ratings
 PASSER_BY = 5  # with fewer ratings than this, and than most, there is no telling a rater's intent
+FULL_SAY = 30  # with fewer than this, and than most, a rater gives way to an item's other raters
 CONTRARY_LOG_ODDS = -5  # that a rater turns the scale upside down, before their ratings are seen
 # A rater's scatter about the means, as a share of the variance of all ratings. Any steadier than
 # the first counts no more for it, and any wilder than the second soon counts for nothing.
@@ -24,11 +25,13 @@ ORDINARY_PSEUDO_RATINGS = 10
 class RaterWeights(NamedTuple):
     credit: Array  # that they are in earnest: 1 for nearly everyone
     steadiness: Array  # the inverse of their noise, as against the steadiest raters'
+    say: Array  # against the other raters of an item, whose number it does not lessen
 
     @classmethod
     def one_vote_each(cls, ratings: Ratings) -> RaterWeights:
         """While the means are unknown, rating more items buys no more say."""
-        return cls(FIRST_VOTE / np.maximum(ratings.counts, FIRST_VOTE), np.ones(ratings.n_raters))
+        ones = np.ones(ratings.n_raters)
+        return cls(FIRST_VOTE / np.maximum(ratings.counts, FIRST_VOTE), ones, ones)
 
     @classmethod
     def against(
@@ -48,7 +51,8 @@ class RaterWeights(NamedTuple):
         )
         stayed = counts / min(PASSER_BY, usual_count)
         credit = upright * np.square(np.minimum(WILD / scatter, 1) * np.minimum(stayed, 1))
-        return cls(credit, np.minimum(STEADY / scatter, 1))
+        say = np.square(np.minimum(counts / min(FULL_SAY, usual_count), 1))
+        return cls(credit, np.minimum(STEADY / scatter, 1), say)
 
     def between(self, first: int, stop: int) -> RaterWeights:
-        return RaterWeights(self.credit[first:stop], self.steadiness[first:stop])
+        return RaterWeights(*(each[first:stop] for each in self))

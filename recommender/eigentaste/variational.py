@@ -12,7 +12,7 @@ from functools import reduce
 
 import numpy as np
 
-from recommender.arrays import Array
+from recommender.arrays import Array, divide
 from recommender.eigentaste.item_factors import ItemFactors, ItemPrior
 from recommender.eigentaste.rater_weights import RaterWeights
 from recommender.ratings import Ratings
@@ -30,6 +30,7 @@ class TasteSums:
     products: Array  # Σ d x
     squares: Array  # Σ d²
     counts: Array
+    headcounts: Array  # the same, if every rater had a full say
 
     def __add__(self, other: TasteSums) -> TasteSums:
         return TasteSums(
@@ -37,6 +38,18 @@ class TasteSums:
             self.products + other.products,
             self.squares + other.squares,
             self.counts + other.counts,
+            self.headcounts + other.headcounts,
+        )
+
+    def rescaled(self) -> TasteSums:
+        """So that an item whose raters all have little say is learned no slower for it."""
+        scale = divide(self.headcounts, self.counts)
+        return TasteSums(
+            self.moments * scale[:, None].astype(np.float32),
+            self.products * scale[:, None],
+            self.squares * scale,
+            self.headcounts,
+            self.headcounts,
         )
 
 
@@ -68,13 +81,15 @@ def _sum_block(block: Ratings, raters: RaterWeights, first: Array, second: Array
     x = np.column_stack([np.ones(len(tastes), dtype=np.float32), tastes])
     moments = _packed_outer(x)
     moments[:, size:] += covariances[:, *np.triu_indices(size - 1)]
-    weights = steadiness * raters.credit[:, None].astype(np.float32)
+    votes = raters.credit * raters.say
+    weights = steadiness * votes[:, None].astype(np.float32)
     squares = block.per_rating(weights[:, 0]) * block.values**2
     return TasteSums(
         moments=rated.T @ (moments * weights),
         products=given.T @ (x * weights),
         squares=np.bincount(block.items, squares, block.n_items),
-        counts=rated.T @ raters.credit,
+        counts=rated.T @ votes,
+        headcounts=rated.T @ raters.credit,
     )
 
 
@@ -101,7 +116,7 @@ def update(sums: TasteSums, factors: ItemFactors, prior: ItemPrior) -> ItemFacto
     return ItemFactors(weights, variances, noise)
 
 
-def shaken(guess: ItemFactors, seed: int) -> ItemFactors:
+def random_start(guess: ItemFactors, seed: int) -> ItemFactors:
     """A starting point. Loadings that all began at zero would stay there."""
     shake = np.random.default_rng(seed).normal(size=guess.weights.shape) * np.sqrt(guess.variances)
     shake[:, :2] = 0

@@ -81,7 +81,7 @@ def _metrics(result: Result) -> dict[str, Any]:
     [estimates] = result.metrics.values()
     if not estimates:
         raise ValueError("No test rater fits this protocol")
-    columns = {}
+    columns: dict[str, Any] = {}
     for name in sorted(estimates, key=lambda name: name != "rmse"):
         columns |= {name: estimates[name].value, f"{name}_margin": estimates[name].margin}
     columns.pop("coverage_margin", None)  # it is one figure for all raters together

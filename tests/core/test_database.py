@@ -3,7 +3,8 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
-from jester.core.database import NULL, insert_integers, is_sqlite, read_integers
+from jester.core.database import is_sqlite
+from jester.core.integer_rows import NULL, insert_integers, read_integers
 from jester.ratings.models import Rater
 
 

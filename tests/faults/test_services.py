@@ -17,21 +17,21 @@ pytestmark = pytest.mark.slow
 
 REFIT_IN_ONE_PROCESS = """
 import numpy as np
-from jester.training import fitting
+from jester.training import copying
 from jester.training.bundle import Bundle
 from jester.training.runs import train_now
 
 by_chord = Training.objects.get(pk=1)
-fitting.microseconds = fitting.latest_rating_time = lambda: by_chord.cutoff
+copying.microseconds = copying.latest_rating_time = lambda: by_chord.cutoff
 models = [Bundle.load(pk).model for pk in (1, train_now().pk)]
 items, values = np.arange(0, 60, 2), np.linspace(-9, 9, 30)
 print(abs(models[0].estimate(items, values) - models[1].estimate(items, values)).max())
 """
 DELIVER_EVERYTHING_TWICE = """
-from jester.training import fan_out, fitting
+from jester.training import copying, fan_out
 training = Training()
 training.start()
-fan_out.train_everywhere(training, fitting.make_plan(training))
+fan_out.train_everywhere(training, copying.make_plan(training))
 fan_out.send_round(training.pk, 1, 2, fan_out.COPYING)
 """
 CHANGE_THINGS_IN_MID_TRAINING = """

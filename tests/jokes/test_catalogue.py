@@ -4,8 +4,9 @@ import pytest
 
 from jester.core.errors import UserError
 from jester.jokes import gauge_sets
+from jester.jokes.duplicates import DuplicateFinder
 from jester.jokes.models import Joke
-from jester.jokes.text import DuplicateFinder, tidy
+from jester.jokes.text import tidy
 from jester.transfer.starter import load_starter_jokes
 
 

@@ -13,7 +13,7 @@ from jester.core.models import Chore, Site
 from jester.operations import tasks
 from jester.operations.queues import QUEUES
 from jester.ratings.models import Rating
-from jester.training import experiments, fan_out, fitting, runs, schedule
+from jester.training import copying, experiments, fan_out, runs, schedule
 from jester.training.models import Experiment, Policy, ScratchBlock, StoredModel, Training
 from jester.training.runs import train_now
 from jester.training.snapshot import current
@@ -30,7 +30,7 @@ def shift(model, by, *fields):
 
 def begin_and_die():
     training = Training.claim_next()
-    fan_out.SharedScratch(training)["plan"] = fitting.make_plan(training)
+    fan_out.SharedScratch(training)["plan"] = copying.make_plan(training)
     shift(Training, -HOUR, "heartbeat_at")
     run_jobs("trainings")
     return training

@@ -76,3 +76,28 @@ def test_scripts_that_invert_the_scale_change_little(scripts):
     assert not any(
         population.qualities.argmin() in best for best in attacked.recommend(task.visible)
     )
+
+
+def short_visits(population, gauge, item, value):
+    """150 raters of the gauge and one more item."""
+    table = population.rate(150).dense()
+    table[:, len(gauge) :] = np.nan
+    table[:, item] = value
+    return Ratings.from_dense(table, scale=(-10, 10))
+
+
+def test_many_short_visits_cannot_outvote_those_who_stayed():
+    population, gauge = Population(np.arange(100) % 5), [0, 1, 2, 3, 4]
+    worst = 5 + population.qualities[5:].argmin()
+    ratings = population.rate(300, 0.4, gauge) + short_visits(population, gauge, worst, 10)
+    means = AdaptiveEigentaste(gauge=gauge, self_selected=False).fit(ratings).means_
+    assert means[worst] < np.median(means)
+
+
+def test_a_new_item_is_learned_from_short_visits_alone():
+    population, gauge = Population(np.arange(100) % 5), [0, 1, 2, 3, 4]
+    stayed = population.rate(300, 0.4, gauge)
+    ratings = stayed.where(stayed.items != 99) + short_visits(population, gauge, 99, 5)
+    model = AdaptiveEigentaste(gauge=gauge, self_selected=False).fit(ratings)
+    assert model.means_[99] == pytest.approx(5, abs=0.3)
+    assert model.uncertainty[99] < np.median(model.uncertainty)

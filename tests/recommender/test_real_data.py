@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from jester.core.jobs import quietly
+from jester.core.jobs import no_progress
 from jester.research.datasets import of_files
 from jester.transfer.reading.options import Options
 from recommender import AdaptiveEigentaste, Eigentaste, Popularity, UserKNN
@@ -24,7 +24,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def data(jester_folder):
     paths = [jester_folder / f"jester_dataset_1_{part}.zip" for part in (1, 3)]
-    return of_files(paths, Options(), quietly)
+    return of_files(paths, Options(), no_progress)
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +77,6 @@ def test_a_whole_visit(data):
 def test_thin_data():
     if not (path := os.environ.get("MOVIELENS_FILE")):
         pytest.skip("needs MOVIELENS_FILE: ratings.csv of MovieLens small, or a zip of it")
-    ratings = of_files([Path(path)], Options(scale=(0.5, 5)), quietly).ratings
+    ratings = of_files([Path(path)], Options(scale=(0.5, 5)), no_progress).ratings
     task = Task.hiding(ratings, np.arange(len(ratings)) % 5 == 4)
     assert Errors.of(AdaptiveEigentaste().fit(task.visible), task).rmse().value <= 0.869

@@ -10,7 +10,7 @@ from jester.ratings.models import Action, Answer, Rater, Rating, microseconds
 from jester.ratings.scan import scan
 from jester.ratings.visitors import find_by_id
 from jester.serving import answering
-from jester.serving.answering import Wish
+from jester.serving.answer_rules import AnswerRequest
 from jester.training.snapshot import current
 from tests.factories import rater_with
 
@@ -114,8 +114,8 @@ def test_history_offers_to_undo_a_removal_and_admits_when_there_was_none(send, j
 def test_a_request_that_lost_a_race_is_decided_again(transactional_db, jokes):
     rater = rater_with({})
     one, other = find_by_id(rater.pk), find_by_id(rater.pk)
-    answering.answer(current(), one, Wish(Action.RATE, jokes[0].pk, 500))
-    answering.answer(current(), other, Wish(Action.SKIP, jokes[0].pk))
+    answering.answer(current(), one, AnswerRequest(Action.RATE, jokes[0].pk, 500))
+    answering.answer(current(), other, AnswerRequest(Action.SKIP, jokes[0].pk))
     assert stored() == [500]
 
 
@@ -133,8 +133,10 @@ def test_current_ratings_follow_from_the_answers(jokes, steps):
         joke_id = jokes[place].pk
         past = states[joke_id]
         undoes = numbers[joke_id].pop() if name == "undo" and numbers[joke_id] else None
-        wish = Wish(Action[name.upper()], joke_id, value if name == "rate" else None, undoes)
-        result = answering.answer(current(), find_by_id(rater.pk), wish).result
+        asked = AnswerRequest(
+            Action[name.upper()], joke_id, value if name == "rate" else None, undoes
+        )
+        result = answering.answer(current(), find_by_id(rater.pk), asked).result
         after = {
             "rate": value,
             "remove": "nothing",

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from django.test import Client
 
-from jester.core.jobs import quietly
+from jester.core.jobs import no_progress
 from jester.jokes.gauge_sets import active_gauge_set
 from jester.jokes.models import Report
 from jester.ratings.models import FriendLink, Rating
@@ -44,7 +44,9 @@ def test_the_score_is_what_a_person_would_call_agreeing():
 @pytest.mark.parametrize("n_shared", [5, 20])
 @pytest.mark.slow
 def test_real_strangers_score_evenly_from_0_to_100(jester_folder, n_shared):
-    table = of_files([jester_folder], Options(), quietly).ratings.dense()[::5]  # the test raters
+    table = of_files([jester_folder], Options(), no_progress).ratings.dense()[
+        ::5
+    ]  # the test raters
     random, scores = np.random.default_rng(0), []
     for one, other in table[random.integers(len(table), size=(3000, 2))]:
         shared = random.permutation(np.flatnonzero(~np.isnan(one + other)))[:n_shared]

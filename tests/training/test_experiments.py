@@ -8,7 +8,7 @@ from jester.jokes.models import Source
 from jester.ratings.batches import store_raters
 from jester.ratings.models import Action, Rater, Standing
 from jester.ratings.visitors import create_rater, new_token
-from jester.serving import answering, choosing
+from jester.serving import answer_rules, answering, choosing
 from jester.training import experiments
 from jester.training.models import Experiment, Policy
 from jester.training.runs import train_now
@@ -38,7 +38,7 @@ def compare_with(challenger, population, curator):
         for _ in range(15):
             value = round(tastes[now.model.column_of[offer.joke.id]] * 100)
             offer = answering.answer(
-                now, visitor, answering.Wish(Action.RATE, offer.joke.id, value)
+                now, visitor, answer_rules.AnswerRequest(Action.RATE, offer.joke.id, value)
             ).next
     experiment = Experiment.objects.get()
     # Simulated visitors are faster than any reader, so staff must vouch for them.

@@ -12,7 +12,7 @@ from jester.jokes.models import Joke, Status
 from jester.ratings.models import Rater, Rating
 from jester.ratings.personal_data import erase
 from jester.ratings.scan import trusted_ratings
-from jester.training import fitting, schedule, switching
+from jester.training import copying, schedule, switching
 from jester.training.bundle import Bundle
 from jester.training.models import Policy, StoredModel, Training
 from jester.training.runs import train_now
@@ -52,7 +52,7 @@ def test_the_sites_model_is_the_librarys(trained):
     catalogue = current().catalogue
     ratings = trusted_ratings(catalogue.ids)
     gauge = catalogue.columns(catalogue.gauge(catalogue.active_gauge_set_id))
-    kept = ratings.take(~fitting.is_held_out(trained, ratings.rater_ids))
+    kept = ratings.take(~copying.is_held_out(trained, ratings.rater_ids))
     expected = taste_model(gauge, catalogue.features()).fit(kept).predict(ratings)
     assert kept.n_raters == 360
     np.testing.assert_allclose(current().bundle.model.predict(ratings), expected, atol=1e-6)

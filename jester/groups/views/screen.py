@@ -38,7 +38,8 @@ def screen(request: HttpRequest, code: str, key: str) -> HttpResponse:
     names = list(STEPS)
     step = request.GET["step"] if request.GET.get("step") in STEPS else names[0]
     place = names.index(step)
-    before, after = [None, *names][place], [*names, None][place + 1]
+    before = names[place - 1] if place > 0 else None
+    after = names[place + 1] if place + 1 < len(names) else None
     frame = {**context, "steps": STEPS, "step": step, "before": before, "after": after}
     if place:
         lesson = {"lesson": Lesson(group, class_map), "title": STEPS[step], "needed": MIN_RATERS}

@@ -1,6 +1,5 @@
 """A participant's pages: the jokes, the attention check, and the end."""
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -17,23 +16,27 @@ from jester.core.errors import ConflictError, ForbiddenError, UserError
 from jester.ratings.cookies import study_tokens
 from jester.ratings.events import Event
 from jester.ratings.models import SCALE, Member, RaterGroup
-from jester.ratings.owners import check_owner
 from jester.ratings.personal_data import erase
 from jester.ratings.visitors import Visitor, find_by_token
 from jester.serving import answering
 from jester.serving.choosing import Offer, standing_offer
 from jester.serving.completion import completion
 from jester.serving.replies import reply
-from jester.serving.views.answer_form import warn_if_untouched, wish_in
-from jester.serving.views.visiting import BAR, form_fields, posted
+from jester.serving.views.answer_form import read_answer, warn_if_untouched
+from jester.serving.views.visiting import (
+    BAR,
+    View,
+    VisitorView,
+    call_privately,
+    form_fields,
+    posted,
+)
 from jester.training.snapshot import current
 
 PASSING = SCALE[0] + 0.15 * (SCALE[1] - SCALE[0])  # the highest tap that is at the far left
 
 
-def for_participants(
-    view: Callable[[HttpRequest, Visitor, str], HttpResponse],
-) -> Callable[[HttpRequest, str], HttpResponse]:
+def for_participants(view: VisitorView) -> View:
     @wraps(view)
     def with_participant(request: HttpRequest, code: str) -> HttpResponse:
         visitor = find_by_token(study_tokens(request).get(code, ""))
@@ -41,11 +44,7 @@ def for_participants(
             if request.method == "POST":
                 raise ConflictError("Nothing was changed: this browser is not in the study.")
             return redirect("join", code)
-        if request.method == "POST":
-            check_owner(request, visitor, posted(request).get("owner"))
-        response = view(request, visitor, code)
-        response["Cache-Control"] = "no-store"
-        return response
+        return call_privately(view, request, visitor, code=code)
 
     return with_participant
 
@@ -65,15 +64,15 @@ def take_part(request: HttpRequest, visitor: Visitor, code: str) -> HttpResponse
 
 def _take_answer(request: HttpRequest, visitor: Visitor, code: str) -> HttpResponse:
     form = posted(request)
-    wish = wish_in(form)
+    asked = read_answer(form)
     if warn_if_untouched(request, form):
         return redirect("study", code)
     limits.RATINGS.spend(request)
     try:
-        outcome = answering.answer(answering.snapshot_knowing(wish.joke_id), visitor, wish)
+        outcome = answering.answer(answering.snapshot_knowing(asked.joke_id), visitor, asked)
         visitor, offer, stored = outcome.visitor, outcome.next, isinstance(outcome.result, Event)
     except ForbiddenError:
-        if not (wants_json(request) and wish.joke_id in visitor.answers):
+        if not (wants_json(request) and asked.joke_id in visitor.answers):
             raise
         offer, stored = standing_offer(current(), visitor), False  # a stale tab catches up
     if not wants_json(request):

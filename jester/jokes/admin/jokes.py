@@ -17,6 +17,7 @@ from jester.jokes.admin.shared import (
     retire,
     warn_of_a_thin_gauge,
 )
+from jester.jokes.duplicates import DuplicateFinder
 from jester.jokes.forms import JokeTextField
 from jester.jokes.models import (
     DailyJoke,
@@ -26,7 +27,7 @@ from jester.jokes.models import (
     Topic,
     check_room_for,
 )
-from jester.jokes.text import DuplicateFinder, opening
+from jester.jokes.text import opening
 
 admin.site.register(Topic, GuardedAdmin)
 
@@ -79,11 +80,8 @@ class JokeAdmin(GuardedAdmin[Joke]):
     def save_model(self, request: HttpRequest, obj: Joke, form: Any, change: bool) -> None:
         check_room_for(not change)
         obj.retired_by_undo &= "status" not in form.changed_data
-        obj.save(
-            update_fields=[*JokeForm.Meta.fields, "folded_text", "retired_by_undo"]
-            if change
-            else None
-        )
+        own_fields = [*JokeForm.Meta.fields, "folded_text", "retired_by_undo"]  # not the tallies
+        obj.save(update_fields=own_fields if change else None)
         if "text" in form.changed_data:
             others = dict(Joke.objects.published().exclude(pk=obj.pk).values_list("pk", "text"))
             if twins := DuplicateFinder(others.items()).near(obj.text)[:3]:

@@ -15,6 +15,7 @@ from jester.jokes.admin.shared import (
     retire,
     whole_text,
 )
+from jester.jokes.duplicates import DuplicateFinder
 from jester.jokes.forms import JokeTextField
 from jester.jokes.models import (
     Joke,
@@ -24,7 +25,6 @@ from jester.jokes.models import (
     Suggestion,
     check_room_for,
 )
-from jester.jokes.text import DuplicateFinder
 
 
 @admin.register(Suggestion)

@@ -9,21 +9,20 @@ from django.http import HttpRequest
 from jester.core.errors import UserError
 from jester.ratings.events import hundredths
 from jester.ratings.models import SCALE, Action
-from jester.serving.answering import MAX_MILLISECONDS, Wish
+from jester.serving.answer_rules import MAX_MILLISECONDS, AnswerRequest
 from jester.serving.views.visiting import BAR
 
 ACTIONS = {action.label: action for action in Action if action != Action.CHANGE}
 
 
-def wish_in(form: Mapping[str, Any]) -> Wish:
+def read_answer(form: Mapping[str, Any]) -> AnswerRequest:
     def number(name: str) -> int | None:
-        return (
-            min(max(int(text), 0), MAX_MILLISECONDS) if (text := form.get(name, "")) != "" else None
-        )
+        text = form.get(name, "")
+        return None if text == "" else min(max(int(text), 0), MAX_MILLISECONDS)
 
     try:
         action = ACTIONS[form.get("action", "rate")]
-        return Wish(
+        return AnswerRequest(
             action,
             joke_id=int(form.get("joke", "")),
             value=hundredths(float(form.get("value", ""))) if action == Action.RATE else None,

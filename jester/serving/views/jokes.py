@@ -14,7 +14,8 @@ from jester.jokes.models import Joke, JokeQuerySet, Status, Topic
 from jester.ratings.cookies import renew_token, token_of
 from jester.ratings.models import Action
 from jester.ratings.visitors import Visitor
-from jester.serving.answering import Wish, answer, snapshot_knowing
+from jester.serving.answer_rules import AnswerRequest
+from jester.serving.answering import answer, snapshot_knowing
 from jester.serving.choosing import audience_of
 from jester.serving.crowd import everyone_else
 from jester.serving.explaining import stored_feedback
@@ -108,7 +109,7 @@ def report(request: HttpRequest, visitor: Visitor, joke_id: int) -> HttpResponse
         limits.REPORTS.spend(request)
         form.instance.joke = joke
         form.save()
-        skip = Wish(Action.SKIP, joke_id)
+        skip = AnswerRequest(Action.SKIP, joke_id)
         answer(snapshot_knowing(joke_id), with_a_rater(request, visitor), skip)
         messages.success(request, "Thank you. Staff will take a look.")
         return redirect("jokes" if was_browsing else "rate")

@@ -19,7 +19,7 @@ from jester.serving import answering
 from jester.serving.choosing import Offer, gauge_progress, standing_offer
 from jester.serving.explaining import feedback, stored_feedback
 from jester.serving.replies import reply
-from jester.serving.views.answer_form import warn_if_untouched, wish_in
+from jester.serving.views.answer_form import read_answer, warn_if_untouched
 from jester.serving.views.visiting import BAR, form_fields, personal, posted, with_a_rater
 from jester.training.snapshot import Snapshot, current
 
@@ -39,22 +39,22 @@ def rate(request: HttpRequest, visitor: Visitor) -> HttpResponse:
 
 def _take_answer(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     form = posted(request)
-    wish = wish_in(form)
+    asked = read_answer(form)
     if warn_if_untouched(request, form):
-        return _back(request, wish.joke_id)
+        return _back(request, asked.joke_id)
     limits.RATINGS.spend(request)
-    snapshot = answering.snapshot_knowing(wish.joke_id)
-    if wish.action in (Action.RATE, Action.SKIP):
+    snapshot = answering.snapshot_knowing(asked.joke_id)
+    if asked.action in (Action.RATE, Action.SKIP):
         visitor = with_a_rater(request, visitor)
-    outcome = answering.answer(snapshot, visitor, wish)
-    told, event = feedback(snapshot, wish, outcome), outcome.result
+    outcome = answering.answer(snapshot, visitor, asked)
+    told, event = feedback(snapshot, asked, outcome), outcome.result
     if wants_json(request):
         state = _state(request, snapshot, outcome.visitor, outcome.next)
         return reply(**state, feedback=told._asdict(), stored=isinstance(event, Event))
     if isinstance(event, Event):
-        return _back(request, wish.joke_id, done=event.number)
+        return _back(request, asked.joke_id, done=event.number)
     messages.info(request, f"{told.verdict} {told.why}")
-    return _back(request, wish.joke_id)
+    return _back(request, asked.joke_id)
 
 
 def _back(request: HttpRequest, joke_id: int, done: int | None = None) -> HttpResponse:

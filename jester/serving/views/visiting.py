@@ -22,6 +22,7 @@ from jester.training.snapshot import current
 MOST_STUDIES = 20  # that one browser is checked for
 
 View = Callable[Concatenate[HttpRequest, ...], HttpResponse]
+VisitorView = Callable[Concatenate[HttpRequest, Visitor, ...], HttpResponse]
 
 
 class Bar(NamedTuple):
@@ -88,16 +89,22 @@ def away_from_studies(view: View) -> View:
     return unless_in_a_study
 
 
-def personal(view: Callable[Concatenate[HttpRequest, Visitor, ...], HttpResponse]) -> View:
-    """Pass the visitor to the view, and keep its reply from caches, the back button's too."""
+def call_privately(
+    view: VisitorView, request: HttpRequest, visitor: Visitor, **parameters: Any
+) -> HttpResponse:
+    """Refuse someone else's form, and keep the reply from caches, the back button's too."""
+    if request.method == "POST":
+        check_owner(request, visitor, posted(request).get("owner"))
+    response = view(request, visitor, **parameters)
+    response["Cache-Control"] = "no-store"
+    return response
+
+
+def personal(view: VisitorView) -> View:
+    """Pass the browser's own visitor to the view."""
 
     @wraps(view)
     def with_visitor(request: HttpRequest, /, **parameters: Any) -> HttpResponse:
-        visitor = find_visitor(request) or newcomer()
-        if request.method == "POST":
-            check_owner(request, visitor, posted(request).get("owner"))
-        response = view(request, visitor, **parameters)
-        response["Cache-Control"] = "no-store"
-        return response
+        return call_privately(view, request, find_visitor(request) or newcomer(), **parameters)
 
     return away_from_studies(with_visitor)

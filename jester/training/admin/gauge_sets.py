@@ -1,4 +1,4 @@
-"""The gauge designer."""
+"""The gauge designer's buttons."""
 
 from typing import Any
 
@@ -6,29 +6,22 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from jester.core.charts import chart
 from jester.core.errors import UserError
-from jester.core.models import Chore
 from jester.core.staff import ButtonResult, PageAdmin, admin_url, button
 from jester.jokes import gauge_sets
-from jester.jokes.models import MAX_GAUGE_SIZE, GaugeSet, Joke
+from jester.jokes.models import GaugeSet, Joke
 from jester.jokes.text import tidy
 from jester.ratings.models import RaterGroup
 from jester.training import own_gauge
-from jester.training.fitting import NEW_GAUGE_RATERS
-from jester.training.models import GaugeStudy, Policy
-from jester.training.overlap import heat_map, overlap_warnings
+from jester.training.admin.gauge_page import (
+    designer_context,
+    latest_study,
+    pins_and_exclusions,
+    still_fits,
+)
+from jester.training.models import GaugeStudy
 from jester.training.snapshot import current
-from recommender.gauge_choice import BALANCED, GAUGE_SIZE
 
-SEARCH_RESULTS = 12
-LEANS = {
-    0: "Information alone",
-    25: "Toward information",
-    50: "Balanced",
-    75: "Toward enjoyment",
-    100: "Enjoyment alone",
-}
 CHANGE = "jokes.change_gaugeset"
 
 
@@ -54,37 +47,13 @@ class GaugeSetAdmin(PageAdmin[GaugeSet]):
 
     def shown_state(self, gauge_set: GaugeSet) -> object:
         active = gauge_sets.active_gauge_set()
-        suggestion = _latest(gauge_set, GaugeStudy.Kind.SUGGEST)
+        suggestion = latest_study(gauge_set, GaugeStudy.Kind.SUGGEST)
         own = gauge_set.name, gauge_set.joke_ids(), gauge_set.pinned, gauge_set.excluded
         return own, active and active.pk, suggestion and suggestion.pk
 
     def page_context(self, request: HttpRequest, item: GaugeSet) -> dict[str, Any]:
-        jokes, words = _in_order(item.joke_ids()), request.GET.get("q", "")
-        others = Joke.objects.shown().exclude(pk__in=[*item.joke_ids(), *item.excluded])
-        snapshot = current(poll=True)
-        catalogue = snapshot.catalogue
-        heat, funnel = heat_map(snapshot, jokes), Chore.named("activity").result.get("gauge", {})
-        serving = Policy.load().serving
-        return {
-            "editable": not item.used and self.has_change_permission(request),
-            "jokes": jokes,
-            "heat": heat,
-            "warnings": overlap_warnings(jokes, heat),
-            "words": words,
-            "found": others.search(words).order_by("-divisiveness", "pk")[:SEARCH_RESULTS],
-            "excluded": _in_order(item.excluded),
-            "funnel": funnel if funnel.get("id") == item.pk else None,
-            "map_uses_it": serving is not None and serving.gauge_set_id == item.pk,
-            "raters_needed": NEW_GAUGE_RATERS,
-            "max_size": MAX_GAUGE_SIZE,
-            "usual_size": GAUGE_SIZE,
-            "leans": LEANS,
-            "figures": own_gauge.figures_of(snapshot, item.live_joke_ids()),
-            "active_figures": own_gauge.figures_of(
-                snapshot, catalogue.gauge(catalogue.active_gauge_set_id)
-            ),
-            **_studies_context(item),
-        }
+        editable = not item.used and self.has_change_permission(request)
+        return {"editable": editable, **designer_context(item, request.GET.get("q", ""))}
 
     @button(CHANGE)
     def add(self, request: HttpRequest, draft: GaugeSet) -> ButtonResult:
@@ -118,20 +87,20 @@ class GaugeSetAdmin(PageAdmin[GaugeSet]):
 
     @button(CHANGE)
     def suggest(self, request: HttpRequest, draft: GaugeSet) -> ButtonResult:
-        wish = {
+        asked = {
             "size": _number(request, "size"),
             "lean": _number(request, "lean") / 100,
-            **_marks(draft),
+            **pins_and_exclusions(draft),
         }
-        draft.studies.create(kind=GaugeStudy.Kind.SUGGEST, request=wish)
+        draft.studies.create(kind=GaugeStudy.Kind.SUGGEST, request=asked)
         return "Asked for a suggestion."
 
     @button(CHANGE)
     def use_suggestion(self, request: HttpRequest, draft: GaugeSet) -> ButtonResult:
-        study = _latest(draft, GaugeStudy.Kind.SUGGEST)
+        study = latest_study(draft, GaugeStudy.Kind.SUGGEST)
         if not (study and study.result):
             raise UserError("There is no suggestion yet.")
-        if not _still_fits(study.result["jokes"], draft):
+        if not still_fits(study.result["jokes"], draft):
             raise UserError(
                 "Jokes have been pinned, excluded or retired since. Press Suggest again."
             )
@@ -187,23 +156,6 @@ def _member_id(request: HttpRequest, draft: GaugeSet) -> int:
     return joke_id
 
 
-def _marks(draft: GaugeSet) -> dict[str, Any]:
-    pinned = [joke for joke in draft.live_joke_ids() if joke in draft.pinned]
-    excluded = [joke.pk for joke in _in_order(draft.excluded) if joke.pk not in pinned]
-    return {"pinned": pinned, "excluded": excluded}
-
-
-def _still_fits(suggested: list[int], draft: GaugeSet) -> bool:
-    marks, n_live = _marks(draft), Joke.objects.shown().filter(pk__in=suggested).count()
-    is_allowed = n_live == len(suggested) and set(suggested).isdisjoint(marks["excluded"])
-    return is_allowed and set(suggested) >= set(marks["pinned"])
-
-
-def _in_order(joke_ids: list[int]) -> list[Joke]:
-    jokes = Joke.objects.select_related("topic").in_bulk(joke_ids)
-    return [jokes[joke_id] for joke_id in joke_ids if joke_id in jokes]
-
-
 def _move(draft: GaugeSet, joke_id: int, step: int) -> str:
     ids = draft.joke_ids()
     place = ids.index(joke_id)
@@ -216,29 +168,3 @@ def _toggle(draft: GaugeSet, field: str, joke_id: int) -> str:
     marked = sorted({*getattr(draft, field)} ^ {joke_id})
     GaugeSet.objects.filter(pk=draft.pk).update(**{field: marked})
     return f"Joke {joke_id} is {'now' if joke_id in marked else 'no longer'} {field}."
-
-
-def _latest(gauge_set: GaugeSet, kind: GaugeStudy.Kind) -> GaugeStudy | None:
-    return gauge_set.studies.filter(kind=kind).order_by("-pk").first()
-
-
-def _studies_context(gauge_set: GaugeSet) -> dict[str, Any]:
-    suggestion, test = (_latest(gauge_set, kind) for kind in GaugeStudy.Kind)
-    active = gauge_sets.active_gauge_set()
-    against = active.live_joke_ids() if active else []
-    if test and (test.request["jokes"], (test.result or {}).get("against", against)) != (
-        gauge_set.live_joke_ids(),
-        against,
-    ):
-        test = None  # one set or the other has changed since
-    suggested = (suggestion and suggestion.result) or {"jokes": [], "nmae_by_size": []}
-    errors = suggested["nmae_by_size"]
-    return {
-        "suggestion": suggestion,
-        "lean": round(100 * (suggestion.request if suggestion else {}).get("lean", BALANCED)),
-        "suggestion_fits": _still_fits(suggested["jokes"], gauge_set),
-        "suggested_jokes": _in_order(suggested["jokes"]),
-        "curve": chart(range(1, len(errors) + 1), errors, ".3f", from_zero=False),
-        "back_test": test,
-        "refreshing": any(study.pending for study in (suggestion, test) if study),
-    }

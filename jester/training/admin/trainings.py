@@ -53,7 +53,7 @@ class TrainingAdmin(PageAdmin[Training]):
         return interval(training.scores.get("model"), 3)
 
     def add_view(self, request: HttpRequest, *_: Any, **__: Any) -> HttpResponse:
-        """ "Train now" posts here."""
+        """The button “Train now” posts here."""
         if not self.has_add_permission(request):
             raise PermissionDenied
         if request.method != "POST":
@@ -87,11 +87,8 @@ class TrainingAdmin(PageAdmin[Training]):
     def serve(self, request: HttpRequest, training: Training) -> ButtonResult:
         experiment = Experiment.current()
         switching.serve(training)
-        ended = (
-            f" That ended the comparison “{experiment}”."
-            if experiment != Experiment.current()
-            else ""
-        )
+        has_ended = experiment != Experiment.current()
+        ended = f" That ended the comparison “{experiment}”." if has_ended else ""
         if Policy.load().pinned:
             return f"Rolled back. This model serves until you release it.{ended}"
         return f"This model is now serving, until a newer one is switched in.{ended}"
@@ -109,7 +106,7 @@ def _map_context(bundle: Bundle, chosen: str) -> dict[str, Any]:
     busiest = int(model.totals_.counts[:-1].sum(axis=1).argmax())
     cell = next((each for each in cells if str(each + 1) == chosen), busiest)
     shares = model.plane_.eigenvalues / (model.plane_.eigenvalues.sum() or 1)
-    table, counts = model.tables_[cell], model.totals_.counts[cell]
+    table, sums, counts = model.tables_[cell], model.totals_.sums[cell], model.totals_.counts[cell]
     return {
         "is_own_map": model is bundle.model,
         "mapped_raters": model.plane_.n_raters,
@@ -122,9 +119,7 @@ def _map_context(bundle: Bundle, chosen: str) -> dict[str, Any]:
             {
                 "joke": catalogue.jokes.get(model.item_ids_[column]),
                 "value": table[column],
-                "mean": model.totals_.sums[cell, column] / counts[column]
-                if counts[column]
-                else None,
+                "mean": sums[column] / counts[column] if counts[column] else None,
                 "count": round(counts[column]),
             }
             for column in (-table).argsort(kind="stable")[:TABLE_ROWS]

@@ -67,22 +67,20 @@ class Description:
         return [row[place] for row in self.rows if place < len(row) and row[place]]
 
     def lines(self) -> list[str]:
-        lines = ["No header." if self.header is None else f"The header is row {self.header + 1}."]
+        header = "No header." if self.header is None else f"The header is row {self.header + 1}."
+        lines = [] if self.table.named else [header]
         for role in dict.fromkeys(self.roles):
             names = [self._name(place) for place in self.places(role)]
             if len(names) > LISTED and role != LEFT_OUT:
                 names[LISTED:] = [f"and {len(names) - LISTED:,} more"]
             lines.append(f"{'Left out' if role == LEFT_OUT else role.title()}: {', '.join(names)}.")
-        return lines[self.table.named :]
+        return lines
 
     def _name(self, place: int) -> str:
         example = "".join(f" ({cell[:30]!r}…)" for cell in self.cells(place)[:1])
         return self.headings[place][:40] or f"column {place + 1}{example}"
 
-    def insist(self, name: str) -> None:
+    def refuse_if_unclear(self, name: str) -> None:
         if self.doubt:
-            raise UserError(
-                "\n  ".join(
-                    [f"{name} is unclear, so nothing was stored. {self.doubt}", *self.lines()]
-                )
-            )
+            first = f"{name} is unclear, so nothing was stored. {self.doubt}"
+            raise UserError("\n  ".join([first, *self.lines()]))

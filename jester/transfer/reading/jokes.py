@@ -35,16 +35,13 @@ def read_jokes(
     with files.unpacked(_without_jester_pages(file, options), options, JOKES_HINT) as inner:
         inner.refuse_over(MAX_FILE)
         show(found := describe_jokes(_table(inner, options), options))
-        found.insist(file.name)
+        found.refuse_if_unclear(file.name)
         problems, by_id = Problems(), dict[str, FileJoke]()
         for frame in found.table.frames(found.skip):
             for number, *row in (row for row in frame.rows() if any(row[1:]) or found.table.named):
                 joke = _joke(found, number, row)
-                if (
-                    fault := OVERFLOW
-                    if any(row[len(found.roles) :])
-                    else _fault(joke, by_id.get(joke.id))
-                ):
+                overflows = any(row[len(found.roles) :])
+                if fault := OVERFLOW if overflows else _fault(joke, by_id.get(joke.id)):
                     problems.add(fault, [number])
                 elif len(by_id) == MAX_JOKES:
                     raise TooLargeError(
@@ -52,7 +49,7 @@ def read_jokes(
                     )
                 else:
                     by_id[joke.id] = joke
-    notes = problems.settle(file.name, found.lines(), options.skip_bad_rows)
+    notes = problems.refuse_or_note(file.name, found.lines(), options.skip_bad_rows)
     if not by_id:
         raise UserError(f"{file.name} holds no jokes.")
     return list(by_id.values()), notes
@@ -93,12 +90,18 @@ def _table(file: files.File, options: Options) -> Table:
         jokes = text.split("\n")
     elif FORTUNE_MARK.search(text):
         jokes = FORTUNE_MARK.split(text)
-    elif not options.split and text.count("\n") >= {1: 1, 2: 8}.get(len(jokes), len(text)):
+    elif not options.split and _may_be_a_joke_a_line(text, len(jokes)):
         raise UserError(
             f"Is each line of {file.name} a joke, or each paragraph? Nothing was stored. Say which "
             "with --split (such as --split lines). If it is a table, end its name in .csv."
         )
     return Table.of_rows([["text"], *([joke] for joke in jokes if joke.strip())], named=True)
+
+
+def _may_be_a_joke_a_line(text: str, n_paragraphs: int) -> bool:
+    """One paragraph of several lines, or two long ones, as a title above a list makes."""
+    n_breaks = text.count("\n")
+    return (n_paragraphs == 1 and n_breaks >= 1) or (n_paragraphs == 2 and n_breaks >= 8)
 
 
 def _joke(found: Description, number: int, row: Row) -> FileJoke:

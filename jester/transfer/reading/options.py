@@ -70,9 +70,9 @@ class Options:
             raise UserError("--scale takes the lowest rating and then the highest.")
 
     @classmethod
-    def among(cls, values: dict[str, Any]) -> "Options":
-        given = {each.name: values.get(each.name) for each in fields(cls)}
-        return cls(**{name: values[name] for name in given if given[name] is not None})
+    def from_values(cls, values: dict[str, Any]) -> "Options":
+        given = [each.name for each in fields(cls) if values.get(each.name) is not None]
+        return cls(**{name: values[name] for name in given})
 
 
 def add_arguments(parser: ArgumentParser, *more: str) -> None:

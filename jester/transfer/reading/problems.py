@@ -13,6 +13,10 @@ SHOWN_ROWS = 5
 OVERFLOW = "Rows with more cells than there are columns (is a separator left unquoted?)"
 
 
+def _and_more(rows: list[int]) -> str:
+    return ", …" if len(rows) > SHOWN_ROWS else ""
+
+
 class Problems:
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
@@ -29,7 +33,7 @@ class Problems:
     def lines(self) -> list[str]:
         return [
             f"{what}: {self._counts[what]:,} ({'row' if len(rows) == 1 else 'rows'} "
-            f"{', '.join(map(str, rows[:SHOWN_ROWS]))}{', …' * (len(rows) > SHOWN_ROWS)})"
+            f"{', '.join(map(str, rows[:SHOWN_ROWS]))}{_and_more(rows)})"
             f"{self._examples[what]}"
             for what, rows in self._rows.items()
         ]
@@ -42,7 +46,7 @@ class Problems:
         self.add(what, faulty["row"].to_numpy(), faulty["text"][0] if "text" in faulty else "")
         return frame.filter(~wrong)
 
-    def settle(self, name: str, description: list[str], skip: bool) -> list[str]:
+    def refuse_or_note(self, name: str, description: list[str], skip: bool) -> list[str]:
         """Refuse the file or, if the user chose to skip, add what was skipped to the notes."""
         if self._rows and not skip:
             raise UserError(

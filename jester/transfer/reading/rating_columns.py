@@ -51,8 +51,8 @@ def describe_ratings(table: Table, options: Options, is_joke: IsJoke) -> Descrip
             found.roles[stated:] = found.roles[stated - 1 : stated] * (width - stated)
     elif not _named_roles(found, options):
         _roles_by_shape(found, options.layout, is_joke)
-    counts = [len(found.places(role)) for role in HEADINGS]
-    if max(counts[:2]) > 1 or counts[2] == 0 or (min(counts[:2]) == 1 and counts[2] > 1):
+    raters, jokes, ratings = (len(found.places(role)) for role in ("rater", "joke", "rating"))
+    if raters > 1 or jokes > 1 or ratings == 0 or (raters == jokes == 1 and ratings > 1):
         found.doubt = found.doubt or f"Which are the rater, the joke and the rating? {NAME_THEM}"
     return found
 
@@ -162,10 +162,9 @@ def _roles_by_shape(found: Description, layout: str, is_joke: IsJoke) -> None:
         found.headings[width:] = []
         found.state_roles("rater,joke,rating", RATING_ROLES)
     elif layout == "jester" or (not layout and fits["jester"]):
-        found.state_roles(
-            "count" + ",rating" * (len(found.table.head[0]) - 1 - bool(found.table.separator)),
-            RATING_ROLES,
-        )
+        # A delimited table is read with one spare column, to show a row that has too many.
+        n_columns = len(found.table.head[0]) - (1 if found.table.separator else 0)
+        found.state_roles("count" + ",rating" * (n_columns - 1), RATING_ROLES)
         if not all(map(NUMBERED_JOKE.fullmatch, found.headings[1:])):
             found.headings = [""] * len(found.roles)
     elif is_bare:
@@ -185,10 +184,10 @@ def _matrix_roles(found: Description, is_joke: IsJoke, any_heading: bool) -> Non
     for place, heading in enumerate(found.headings):
         if NUMBERED_JOKE.fullmatch(heading) or is_joke(heading):
             found.roles[place] = "rating"
-        elif (any_heading or len(heading) >= JOKE_TEXT_LENGTH) and not NOT_A_JOKE.fullmatch(
-            name_of(heading)
-        ):
-            found.roles[place] = "rating" if all(map(_is_value, found.cells(place))) else LEFT_OUT
+        elif any_heading or len(heading) >= JOKE_TEXT_LENGTH:
+            may_be_a_joke = not NOT_A_JOKE.fullmatch(name_of(heading))
+            if may_be_a_joke and all(map(_is_value, found.cells(place))):
+                found.roles[place] = "rating"
     ids = [place for place, heading in enumerate(found.headings) if name_of(heading) == "id"]
     for place in (_headed("rater", found.headings) or ids)[:1]:
         found.roles[place] = "rater"

@@ -43,7 +43,7 @@ class Table:
 
     def frames(self, skip: int = 0) -> Iterator[pl.DataFrame]:
         """With a column "row" for the number, and then "0", "1"…"""
-        seen = 0
+        seen, first_number = 0, 0 if self.named else 1
         for frame in self._frames():
             cells = [
                 pl.nth(n).cast(pl.String).str.strip_chars().fill_null("").alias(str(n))
@@ -51,7 +51,7 @@ class Table:
             ]
             yield (
                 frame.select(cells)
-                .with_row_index("row", seen + (not self.named))
+                .with_row_index("row", first_number + seen)
                 .slice(max(skip - seen, 0))
             )
             seen += len(frame)
@@ -102,7 +102,7 @@ def _refuse_too_many(cells: int) -> None:
 def _sheet(file: File, options: Options, hint: str) -> Table:
     if zipfile.is_zipfile(file.stream):
         with open_zip(file, MAX_UNPACKED):
-            pass
+            pass  # opening it refuses one that unpacks to too much
     file.stream.seek(0)
     try:
         book = CalamineWorkbook.from_filelike(file.stream)
@@ -111,11 +111,11 @@ def _sheet(file: File, options: Options, hint: str) -> Table:
         }
     except CalamineError as error:
         raise UserError(f"{file.name} is damaged, or is not a workbook: {error}.") from None
-    sheet = sheets[
-        choose_part(file.name, [name for name in sheets if sheets[name].height], options, hint)
-    ]
+    filled = [name for name in sheets if sheets[name].height]
+    sheet = sheets[choose_part(file.name, filled, options, hint)]
     _refuse_too_many(sheet.height * sheet.width)
-    return Table.of_rows([[""] * sheet.width] * (sheet.start or [0])[0] + sheet.to_python())
+    empty_rows_above = sheet.start[0] if sheet.start else 0  # kept, so that rows keep their numbers
+    return Table.of_rows([[""] * sheet.width] * empty_rows_above + sheet.to_python())
 
 
 def _parquet(file: File) -> Table:

@@ -1,9 +1,5 @@
-import ipaddress
 import os
-import socket
-import time
 from argparse import ArgumentParser
-from http.client import HTTPConnection
 from typing import Any
 
 from django.conf import settings
@@ -12,11 +8,11 @@ from django.db import connection
 
 from jester.core import commands
 from jester.core.errors import UserError
-from jester.core.models import Site
 from jester.core.setup import set_up_lock
 from jester.groups.demo import simulated_class
 from jester.jokes.gauge_sets import active_gauge_set
 from jester.operations import first_admin
+from jester.operations.addresses import check_port, is_answering, resolve_host, settle_address
 from jester.operations.supervisor import supervise
 from jester.ratings.models import Rating
 from jester.ratings.tally import tally
@@ -47,19 +43,19 @@ class Command(commands.Command):
         if workers < 1:
             raise UserError("--workers must be 1 or more.")
         if "web" in roles:
-            host = _address_of(host)
-            _check_port(host, port)
+            host = resolve_host(host)
+            check_port(host, port)
         if folder is not None:
             call_command("import_jester", *filter(None, [folder]), stdout=self.stderr._out)
         if "web" in roles:
             _prepare()
-            greeting = _greeting(_settle_address(host, port))
+            greeting = _greeting(settle_address(host, port))
         else:
             greeting = f"Running {' and '.join(roles)}."
         connection.close()
 
         def announce() -> bool:
-            if ready := "web" not in roles or _answers(host, port):
+            if ready := "web" not in roles or is_answering(host, port):
                 self.stdout.write(greeting)
                 self.stdout.flush()
             return ready
@@ -69,29 +65,6 @@ class Command(commands.Command):
             children["worker"].append(["worker", "shares"])
             children["beat"] = [["beat"]]
         supervise([child for role in roles for child in children.get(role, [])], announce)
-
-
-def _address_of(host: str) -> str:
-    """The web server takes no names."""
-    try:
-        return host if ":" in host else socket.gethostbyname(host)
-    except OSError:
-        raise UserError(f"Cannot listen on {host}: no address has that name.") from None
-
-
-def _check_port(host: str, port: int) -> None:
-    """The web server shares its port willingly, so it would not notice a second site there."""
-    if not 0 < port < 65536:
-        raise UserError("--port must be from 1 to 65535.")
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    for _ in range(10):  # a site that was just killed takes a moment to let go
-        try:
-            socket.create_server((host, port), family=family).close()
-            return
-        except OSError as error:
-            reason = os.strerror(error.errno or 0).lower()
-            time.sleep(0.1)
-    raise UserError(f"Cannot use port {port} on {host}: {reason}. Choose another with --port.")
 
 
 def _prepare() -> None:
@@ -108,33 +81,9 @@ def _prepare() -> None:
         review_gauge_set()
 
 
-def _settle_address(host: str, port: int) -> str:
-    """With no address given, a site that listens beyond this machine takes the one it has there."""
-    url = settings.SITE_URL
-    if not url:
-        ip = ipaddress.ip_address(host)
-        ip = _address_on_the_network() if ip.is_unspecified else ip
-        url = f"http://{ip}:{port}" if ip.version == 4 else f"http://[{ip}]:{port}"
-        if not ip.is_loopback:
-            os.environ["JESTER_SITE_URL"] = url  # for the processes that we start
-    Site.change(address=url)
-    return url
-
-
-def _address_on_the_network() -> ipaddress.IPv4Address:
-    with socket.socket(type=socket.SOCK_DGRAM) as probe:
-        try:
-            probe.connect(("192.0.2.1", 9))  # this only looks up a route: nothing is sent
-            return ipaddress.IPv4Address(probe.getsockname()[0])
-        except OSError:
-            return ipaddress.IPv4Address("127.0.0.1")
-
-
 def _greeting(url: str) -> str:
-    lines = [
-        f"Jester is running at {url}{settings.BASE_PATH}/"
-        + " with simulated raters" * settings.DEMO
-    ]
+    crowd = " with simulated raters" if settings.DEMO else ""
+    lines = [f"Jester is running at {url}{settings.BASE_PATH}/{crowd}"]
     if first_admin.has_admin():
         lines.append(f"Staff log in at {url}{settings.BASE_PATH}/admin/")
     else:
@@ -142,18 +91,3 @@ def _greeting(url: str) -> str:
     if settings.DEMO and (screen := simulated_class().screen_path):
         lines.append(f"A simulated class's screen is at {url}{screen}")
     return "\n".join([*lines, "Ctrl-C stops it."])
-
-
-def _local(host: str) -> str:
-    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-
-
-def _answers(host: str, port: int) -> bool:
-    link = HTTPConnection(_local(host), port, timeout=1)
-    try:
-        link.request("GET", "/health/", headers={"Host": "localhost"})
-        return bool(link.getresponse().status)
-    except OSError:
-        return False
-    finally:
-        link.close()

@@ -1,8 +1,5 @@
-import json
 from argparse import ArgumentParser
-from contextlib import suppress
-from dataclasses import asdict, replace
-from functools import partial
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -12,16 +9,13 @@ from jester.core.jobs import Progress
 from jester.ratings.models import RaterGroup
 from jester.research import datasets, tables
 from jester.research.datasets import Dataset
+from jester.research.running import REPLAYS, USUAL, results_of
 from jester.transfer.reading.options import Options, add_arguments
-from recommender import Algorithm, algorithms, create
-from recommender.custom import load_class
+from recommender import algorithms
 from recommender.evaluation import protocols, sarwar
-from recommender.evaluation.comparison import Result, evaluate, evaluate_replay
-from recommender.evaluation.replay import Replay
+from recommender.evaluation.comparison import Result
 
-USUAL = ["Popularity", "Eigentaste", "SVD", "AdaptiveEigentaste"]
 FEW = 500  # raters, under which a fifth of them is too few to test on
-REPLAYS = ["whole", "young"]
 PROTOCOLS = [*REPLAYS, *protocols.RATER_PROTOCOLS, "kfold"]
 
 
@@ -69,7 +63,7 @@ class Command(commands.Command):
             if is_few := data.ratings.n_raters < FEW:
                 options["folds"] = options["folds"] or protocols.FOLDS
             try:
-                results = _results(data, options, progress)
+                results = results_of(data, options, progress)
             except ValueError as error:  # the library's word on a wrong option
                 raise UserError(str(error)) from error
             text = (
@@ -103,7 +97,7 @@ def _dataset(options: dict[str, Any], progress: Progress) -> Dataset:
     if paths and options["group"]:
         raise UserError("--group is one of the site's groups, so it cannot go with files.")
     data = (
-        datasets.of_files(paths, Options.among(options), progress)
+        datasets.of_files(paths, Options.from_values(options), progress)
         if paths
         else datasets.of_site(options["group"])
     )
@@ -111,57 +105,6 @@ def _dataset(options: dict[str, Any], progress: Progress) -> Dataset:
         raise UserError(f"An evaluation needs ratings by at least {protocols.FOLDS} raters.")
     gauge = options["gauge"]
     return data.with_gauge(gauge.replace(",", " ").split()) if gauge else data
-
-
-def _results(data: Dataset, options: dict[str, Any], progress: Progress) -> dict[str, Result]:
-    labels = options["algorithm"] or USUAL
-    models = {
-        label: _model(label, data, data.gauge)
-        for label in (algorithms() if "all" in labels else labels)
-    }
-    usual = ["whole", *protocols.RATER_PROTOCOLS] if data.gauge else ["kfold"]
-    chosen = options["protocol"] or usual
-    splits = _splits(data, chosen, options["folds"])
-    results = {}
-    for done, (label, model) in enumerate(models.items()):
-        progress(f"Evaluating {label}", done / len(models))
-        result = evaluate(model, splits, options["top"])
-        named_gauge = data.gauge if options["gauge"] else None
-        replay = Replay(partial(_model, label, data), data.features, named_gauge)
-        replayed = {
-            name: evaluate_replay(replay, name, data.ratings, options["folds"] or 1)
-            for name in REPLAYS
-            if name in chosen
-        }
-        results[label] = replace(result, metrics=replayed | result.metrics)
-    return results
-
-
-def _model(label: str, data: Dataset, gauge: list[int]) -> Algorithm:
-    file, mark, rest = label.rpartition(".py:")
-    name, _, settings = rest.partition(":")
-    if file:
-        load_class(f"{file}{mark}{name}")
-    chosen = {}
-    for setting in filter(None, settings.split(",")):
-        option, _, chosen[option] = setting.strip().partition("=")
-        with suppress(ValueError):  # words need no quotes
-            chosen[option] = json.loads(chosen[option])
-    about = {**data.features._asdict(), "self_selected": data.self_selected}
-    return create(name, chosen, gauge=gauge or None, **about)
-
-
-def _splits(data: Dataset, chosen: list[str], folds: int | None) -> list[protocols.Split]:
-    by_rater = [name for name in chosen if name in protocols.RATER_PROTOCOLS]
-    if not data.gauge and {"gauge", "visit"} & set(chosen):
-        raise UserError("The gauge and visit protocols need a gauge set. Name one with --gauge.")
-    least, most = 2 if "kfold" in chosen else 1, 20 if chosen == ["kfold"] else protocols.FOLDS
-    if folds is not None and not least <= folds <= most:
-        raise UserError(f"--folds must be from {least} to {most} for these protocols.")
-    splits = list(protocols.rater_splits(data.ratings, data.gauge, by_rater, folds or 1))
-    if "kfold" in chosen:
-        splits += protocols.rating_splits(data.ratings, folds or protocols.FOLDS)
-    return [split for split in splits if split.tasks]
 
 
 def _write_report(path: Path, data: Dataset, text: str) -> None:

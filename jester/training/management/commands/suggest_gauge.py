@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from jester.core import commands
-from jester.training.studies import Evidence
+from jester.training.gauge_studies import GaugeDesigner
 from recommender.gauge_choice import BALANCED, GAUGE_SIZE
 
 
@@ -25,13 +25,13 @@ class Command(commands.Command):
         parser.add_argument("--json", action="store_true", help="print JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        evidence = Evidence()
-        found = evidence.suggest(
+        designer = GaugeDesigner()
+        found = designer.suggest(
             options["size"], options["pin"], options["exclude"], options["lean"]
         )
-        has_active = evidence.catalogue.active_gauge_set_id is not None
-        test = (evidence.back_test(found["jokes"]) if has_active else None) or None
-        jokes = [evidence.catalogue.jokes[joke_id] for joke_id in found["jokes"]]
+        has_active = designer.catalogue.active_gauge_set_id is not None
+        test = (designer.back_test(found["jokes"]) if has_active else None) or None
+        jokes = [designer.catalogue.jokes[joke_id] for joke_id in found["jokes"]]
         if options["json"]:
             self.print_json(found | {"jokes": [joke.public() for joke in jokes], "back_test": test})
             return

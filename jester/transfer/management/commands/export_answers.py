@@ -4,7 +4,7 @@ from typing import Any
 
 from jester.core import commands
 from jester.ratings.models import RaterGroup
-from jester.transfer import answer_export, exporting
+from jester.transfer import answer_export, separators
 
 
 class Command(commands.Command):
@@ -17,7 +17,7 @@ class Command(commands.Command):
         add("--dictionary", action="store_true", help="write what each column means instead")
 
     def handle(self, *args: Any, path: Path, dictionary: bool, **options: Any) -> None:
-        separator = exporting.separator_for(path)
+        separator = separators.separator_for(path)
         with commands.new_file(path) as file, commands.progress_bar() as progress:
             file.writelines(
                 answer_export.dictionary(separator)

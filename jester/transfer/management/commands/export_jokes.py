@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from jester.core import commands
-from jester.transfer import exporting
+from jester.transfer import joke_export, separators
 
 
 class Command(commands.Command):
@@ -15,7 +15,7 @@ class Command(commands.Command):
     def handle(self, *args: Any, path: Path, **options: Any) -> None:
         with commands.new_file(path) as file:
             if path.suffix.lower() == ".json":
-                file.writelines(exporting.jokes_json())
+                file.writelines(joke_export.jokes_json())
             else:
-                file.writelines(exporting.jokes_table(exporting.separator_for(path)))
+                file.writelines(joke_export.jokes_table(separators.separator_for(path)))
         self.stdout.write(f"Wrote {path}.")

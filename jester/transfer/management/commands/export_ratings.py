@@ -4,7 +4,7 @@ from typing import Any
 
 from jester.core import commands
 from jester.ratings.models import RaterGroup
-from jester.transfer import exporting
+from jester.transfer import rating_export, separators
 
 
 class Command(commands.Command):
@@ -23,8 +23,8 @@ class Command(commands.Command):
         )
 
     def handle(self, *args: Any, path: Path, layout: str, **options: Any) -> None:
-        write = exporting.rating_rows if layout == "rows" else exporting.rating_matrix
-        separator = exporting.separator_for(path)
+        write = rating_export.rating_rows if layout == "rows" else rating_export.rating_matrix
+        separator = separators.separator_for(path)
         with commands.new_file(path) as file, commands.progress_bar() as progress:
             file.writelines(write(separator, progress, options["group"]))
         self.stdout.write(f"Wrote {path}.")

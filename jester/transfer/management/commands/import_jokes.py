@@ -22,5 +22,5 @@ class Command(commands.Command):
             commands.progress_bar() as progress,
             importing_now(file.name, Import.Holds.JOKES, progress) as job,
         ):
-            import_jokes(job, file, Options.among(options))
+            import_jokes(job, file, Options.from_values(options))
         self.stdout.write(job.message)

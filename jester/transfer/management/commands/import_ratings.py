@@ -26,5 +26,5 @@ class Command(commands.Command):
             progress = stack.enter_context(commands.progress_bar())
             name = ", ".join(file.name for file in files)
             job = stack.enter_context(importing_now(name, Import.Holds.RATINGS, progress))
-            import_ratings(job, files, Options.among(options))
+            import_ratings(job, files, Options.from_values(options))
         self.stdout.write(job.message)

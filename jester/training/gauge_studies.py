@@ -17,7 +17,7 @@ from recommender.gauge_choice import BALANCED
 STUDIED_RATINGS = 5_000_000  # more would not change the answer
 
 
-class Evidence:
+class GaugeDesigner:
     """The jokes and their ratings, read once however many questions are asked."""
 
     def __init__(self) -> None:
@@ -82,5 +82,7 @@ class Evidence:
 
 def run(study: GaugeStudy) -> None:
     study.report("Reading ratings and testing on held-out raters", 0.3)
-    work = Evidence.suggest if study.kind == GaugeStudy.Kind.SUGGEST else Evidence.back_test
-    study.finish(result=work(Evidence(), **study.request))
+    work = (
+        GaugeDesigner.suggest if study.kind == GaugeStudy.Kind.SUGGEST else GaugeDesigner.back_test
+    )
+    study.finish(result=work(GaugeDesigner(), **study.request))
