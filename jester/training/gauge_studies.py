@@ -10,22 +10,22 @@ from jester.jokes.catalogue import Catalogue
 from jester.jokes.models import MAX_GAUGE_SIZE
 from jester.ratings.scan import trusted_ratings
 from jester.training.models import GaugeStudy
-from recommender import Ratings
-from recommender.evaluation import gauge_design
+from recommender.evaluation.gauge_design import GaugeTrials
 from recommender.gauge_choice import BALANCED
 
 STUDIED_RATINGS = 5_000_000  # more would not change the answer
 
 
 class GaugeDesigner:
-    """The jokes and their ratings, read once however many questions are asked."""
+    """The jokes and their ratings, read and fitted once however many questions are asked."""
 
     def __init__(self) -> None:
         self.catalogue = Catalogue.load()
 
     @cached_property
-    def ratings(self) -> Ratings:
-        return trusted_ratings(self.catalogue.ids, STUDIED_RATINGS)
+    def _trials(self) -> GaugeTrials:
+        ratings = trusted_ratings(self.catalogue.ids, STUDIED_RATINGS)
+        return GaugeTrials(ratings, self.catalogue.features())
 
     def suggest(
         self,
@@ -43,14 +43,8 @@ class GaugeDesigner:
             raise UserError("There are no jokes yet.")
         left_out = [*excluded, *catalogue.jokes.keys() - set(catalogue.live_ids)]
         try:
-            suggestion = gauge_design.suggest_gauge(
-                self.ratings,
-                size,
-                catalogue.columns(list(pinned)),
-                catalogue.columns(left_out),
-                catalogue.features(),
-                lean,
-            )
+            pinned_columns, excluded_columns = map(catalogue.columns, (list(pinned), left_out))
+            suggestion = self._trials.suggest(size, pinned_columns, excluded_columns, lean)
         except ValueError as error:
             raise UserError(str(error)) from error
         return {
@@ -69,12 +63,7 @@ class GaugeDesigner:
             raise UserError(
                 "A back-test needs jokes in this set, and an active set to compare with."
             )
-        result = gauge_design.back_test(
-            self.ratings,
-            catalogue.columns(draft),
-            catalogue.columns(active),
-            catalogue.features(),
-        )
+        result = self._trials.back_test(catalogue.columns(draft), catalogue.columns(active))
         if result is None:
             return {}
         return {**asdict(result), "clear": result.difference.excludes_zero, "against": active}

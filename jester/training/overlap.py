@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jester.jokes.duplicates import DuplicateFinder
+from jester.jokes.duplicates import near_duplicates
 from jester.jokes.models import Joke, Status
 from jester.training.snapshot import Snapshot
 
@@ -30,16 +30,16 @@ def heat_map(snapshot: Snapshot, jokes: list[Joke]) -> list[list[HeatCell]]:
 
 
 def overlap_warnings(jokes: list[Joke], heat: list[list[HeatCell]]) -> list[str]:
-    finder, warnings = DuplicateFinder(enumerate(joke.text for joke in jokes)), []
+    texts = [joke.text for joke in jokes]
+    twins, warnings = near_duplicates(texts, dict(enumerate(texts))), []
     for place, joke in enumerate(jokes):
         if joke.status != Status.LIVE or joke.adult:
             warnings.append(
                 f"Joke {place + 1} is {'adult' if joke.adult else 'retired'}, so visitors skip it."
             )
-        near = finder.near(joke.text)
         for other in range(place + 1, len(jokes)):
             pair = f"Jokes {place + 1} and {other + 1}"
-            if other in near:
+            if other in twins[place]:
                 warnings.append(f"{pair} are near-duplicates: their words are much the same.")
             elif (heat[place][other].correlation or 0) >= TOO_ALIKE:
                 warnings.append(f"{pair} are rated so alike that the second tells us little.")

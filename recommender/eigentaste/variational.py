@@ -12,7 +12,7 @@ from functools import reduce
 
 import numpy as np
 
-from recommender.arrays import Array, divide
+from recommender.arrays import Array, divide, inverses
 from recommender.eigentaste.item_factors import ItemFactors, ItemPrior
 from recommender.eigentaste.rater_weights import RaterWeights
 from recommender.ratings import Ratings
@@ -75,7 +75,7 @@ def _sum_block(block: Ratings, raters: RaterWeights, first: Array, second: Array
     rated, given = block.sparse(np.ones_like(values)), block.sparse(values)
     steadiness = raters.steadiness[:, None].astype(np.float32)
     a, b = (rated @ second * steadiness)[:, _packing(size)], given @ first * steadiness
-    covariances = np.linalg.inv(a[:, 1:, 1:] + np.eye(size - 1, dtype=np.float32))
+    covariances = inverses(a[:, 1:, 1:] + np.eye(size - 1, dtype=np.float32), least_eigenvalue=1)
     tastes = np.einsum("uij,uj->ui", covariances, b[:, 1:] - a[:, 1:, 0])
 
     x = np.column_stack([np.ones(len(tastes), dtype=np.float32), tastes])
@@ -102,7 +102,7 @@ def update(sums: TasteSums, factors: ItemFactors, prior: ItemPrior) -> ItemFacto
     for start in range(0, len(pulls), BLOCK):
         items = slice(start, start + BLOCK)
         b = sums.moments[items][:, _packing(len(precision))]
-        q = np.linalg.inv(b / factors.noise[items, None, None] + precision)
+        q = inverses(b / factors.noise[items, None, None] + precision)
         w = weights[items] = np.einsum("jab,jb->ja", q, pulls[items])
         variances[items] = q.diagonal(axis1=1, axis2=2)
         fitted = np.einsum("ja,jab,jb->j", w, b, w) + np.einsum("jab,jab->j", q, b)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from recommender.eigentaste.adaptive import taste_model
+from recommender.arrays import Array
+from recommender.eigentaste.adaptive import AdaptiveEigentaste, taste_model
 from recommender.evaluation.metrics import Errors, Estimate
 from recommender.evaluation.protocols import Task, gauge_task, split_raters
 from recommender.features import NO_FEATURES, ItemFeatures
@@ -31,47 +33,45 @@ class BackTest:
     difference: Estimate  # draft − active, paired by rater
 
 
-def suggest_gauge(
-    ratings: Ratings,
-    size: int = GAUGE_SIZE,
-    pinned: Sequence[int] = (),
-    excluded: Sequence[int] = (),
-    features: ItemFeatures = NO_FEATURES,
-    lean: float = BALANCED,
-) -> Suggestion:
-    """Pick a set on the training raters, and try it on the others."""
-    train, test = split_raters(ratings)
-    model = taste_model([], features).fit(train)
-    chosen = pick_gauge(model, size, lean, pinned, excluded)
-    figures = gauge_figures(model, chosen)
-    task = _common_task(test, chosen)
-    if task.hidden.n_raters < MIN_TEST_RATERS:
-        return Suggestion(chosen, figures, [], task.hidden.n_raters)
-    curve = [Errors.of(model, _seeing(task, chosen[: count + 1])) for count in range(size)]
-    errors = [float(each.absolute.mean() / ratings.width) for each in curve]
-    return Suggestion(chosen, figures, errors, task.hidden.n_raters)
+class GaugeTrials:
+    """One model of the training raters, fitted when first needed, and the others to try sets on."""
 
+    def __init__(self, ratings: Ratings, features: ItemFeatures = NO_FEATURES) -> None:
+        self._train, self._test = split_raters(ratings)
+        self._features = features
 
-def back_test(
-    ratings: Ratings, draft: list[int], active: list[int], features: ItemFeatures = NO_FEATURES
-) -> BackTest | None:
-    """Compare on held-out raters who rated both sets, and on items in neither. None if too few."""
-    train, test = split_raters(ratings)
-    task = _common_task(test, sorted({*draft, *active}))
-    if task.hidden.n_raters < MIN_TEST_RATERS:
-        return None
-    new, old = (
-        Errors.of(taste_model(gauge, features).fit(train), _seeing(task, gauge)).absolute
-        / ratings.width
-        for gauge in (draft, active)
-    )
-    return BackTest(len(new), Estimate.of(new), Estimate.of(old), Estimate.of(new - old))
+    @cached_property
+    def _model(self) -> AdaptiveEigentaste:
+        return taste_model([], self._features).fit(self._train)
+
+    def suggest(
+        self,
+        size: int = GAUGE_SIZE,
+        pinned: Sequence[int] = (),
+        excluded: Sequence[int] = (),
+        lean: float = BALANCED,
+    ) -> Suggestion:
+        chosen = pick_gauge(self._model, size, lean, pinned, excluded)
+        figures, task = gauge_figures(self._model, chosen), _common_task(self._test, chosen)
+        if task.hidden.n_raters < MIN_TEST_RATERS:
+            return Suggestion(chosen, figures, [], task.hidden.n_raters)
+        errors = [float(self._nmae(task, chosen[: count + 1]).mean()) for count in range(size)]
+        return Suggestion(chosen, figures, errors, task.hidden.n_raters)
+
+    def back_test(self, draft: list[int], active: list[int]) -> BackTest | None:
+        """On held-out raters who rated both sets, and on items in neither. None if too few."""
+        task = _common_task(self._test, sorted({*draft, *active}))
+        if task.hidden.n_raters < MIN_TEST_RATERS:
+            return None
+        new, old = self._nmae(task, draft), self._nmae(task, active)
+        return BackTest(len(new), Estimate.of(new), Estimate.of(old), Estimate.of(new - old))
+
+    def _nmae(self, task: Task, seen: Sequence[int]) -> Array:
+        """For each rater, when the model sees only their ratings of these items."""
+        visible = task.visible.where(np.isin(task.visible.items, seen))
+        return Errors.of(self._model, Task(visible, task.hidden)).absolute / task.hidden.width
 
 
 def _common_task(test: Ratings, items: Sequence[int]) -> Task:
     task = gauge_task(test, items)
     return task.take(task.hidden.counts > 0)
-
-
-def _seeing(task: Task, items: Sequence[int]) -> Task:
-    return Task(task.visible.where(np.isin(task.visible.items, items)), task.hidden)

@@ -4,7 +4,7 @@ import pytest
 
 from jester.core.errors import UserError
 from jester.jokes import gauge_sets
-from jester.jokes.duplicates import DuplicateFinder
+from jester.jokes.duplicates import near_duplicates
 from jester.jokes.models import Joke
 from jester.jokes.text import tidy
 from jester.transfer.starter import load_starter_jokes
@@ -13,8 +13,8 @@ from jester.transfer.starter import load_starter_jokes
 def test_the_starter_jokes_are_many_varied_and_different(jokes):
     assert len(jokes) >= 120
     assert len(Counter(joke.topic for joke in jokes)) == 12
-    finder = DuplicateFinder((joke.pk, joke.text) for joke in jokes)
-    assert all(finder.near(joke.text) == [joke.pk] for joke in jokes)
+    texts = {joke.pk: joke.text for joke in jokes}
+    assert near_duplicates(list(texts.values()), texts) == [[pk] for pk in texts]
 
 
 def test_starter_jokes_go_only_into_an_empty_catalogue(db):
@@ -24,9 +24,9 @@ def test_starter_jokes_go_only_into_an_empty_catalogue(db):
 
 
 def test_a_retelling_is_a_near_duplicate():
-    finder = DuplicateFinder([(1, "A goose has no natural predators, only witnesses."), (2, "Moo")])
-    assert finder.near("The GOOSE has no natural predators... just witnesses!") == [1]
-    assert finder.near("!!!") == []
+    jokes = {1: "A goose has no natural predators, only witnesses.", 2: "Moo", 3: "???"}
+    retold = "The GOOSE has no natural predators... just witnesses!"
+    assert near_duplicates([retold, "!!!"], jokes) == [[1], []]
 
 
 def test_tidying_keeps_line_breaks():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from recommender import AdaptiveEigentaste, Popularity, Ratings
+from recommender.arrays import inverses
 from recommender.evaluation.metrics import Errors, visit_scores
 from recommender.evaluation.protocols import gauge_task, warm_task
 from recommender.features import ItemFeatures
@@ -101,3 +102,10 @@ def test_a_new_item_is_learned_from_short_visits_alone():
     model = AdaptiveEigentaste(gauge=gauge, self_selected=False).fit(ratings)
     assert model.means_[99] == pytest.approx(5, abs=0.3)
     assert model.uncertainty[99] < np.median(model.uncertainty)
+
+
+@pytest.mark.parametrize("size", [1, 2, 13])
+def test_many_inverses_at_once_are_lapacks(size):
+    roots = np.random.default_rng(0).normal(size=(50, size, 2 * size))
+    matrices = roots @ roots.transpose(0, 2, 1)
+    np.testing.assert_allclose(inverses(matrices), np.linalg.inv(matrices), rtol=1e-6)

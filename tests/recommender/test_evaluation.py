@@ -6,7 +6,7 @@ import pytest
 from recommender import Popularity, Ratings
 from recommender.evaluation import protocols
 from recommender.evaluation.comparison import evaluate
-from recommender.evaluation.gauge_design import back_test, suggest_gauge
+from recommender.evaluation.gauge_design import GaugeTrials
 from recommender.evaluation.metrics import Errors, Estimate, ranking_outcomes, visit_scores
 from recommender.evaluation.protocols import Task
 from recommender.evaluation.replay import Replay
@@ -78,7 +78,7 @@ def test_intervals_cover_the_truth_nineteen_times_in_twenty():
 
 def test_a_suggested_gauge_covers_every_topic_and_honours_pins_and_exclusions():
     ratings = Population(np.arange(24) % 4).rate(1000, 0.9)
-    suggestion = suggest_gauge(ratings, 4, pinned=[8], excluded=[1, 5, 9, 13, 17], lean=0)
+    suggestion = GaugeTrials(ratings).suggest(4, pinned=[8], excluded=[1, 5, 9, 13, 17], lean=0)
     assert suggestion.items[0] == 8
     assert 21 in suggestion.items
     assert {item % 4 for item in suggestion.items} == {0, 1, 2, 3}
@@ -87,7 +87,7 @@ def test_a_suggested_gauge_covers_every_topic_and_honours_pins_and_exclusions():
 
 def test_the_lean_trades_information_for_enjoyment():
     ratings = Population(np.arange(24) % 4).rate(1000, 0.9)
-    informative, enjoyable = (suggest_gauge(ratings, 3, lean=lean).figures for lean in (0, 1))
+    informative, enjoyable = (GaugeTrials(ratings).suggest(3, lean=lean).figures for lean in (0, 1))
     assert informative.information > enjoyable.information
     assert informative.enjoyment < enjoyable.enjoyment
 
@@ -102,6 +102,6 @@ def test_a_whole_visit_counts_every_joke_shown_the_gauge_too():
 
 def test_a_back_test_prefers_variety_and_admits_thin_data():
     ratings = Population(np.arange(24) % 4).rate(1000, 0.9)
-    result = back_test(ratings, [0, 1, 2, 3], [4, 8, 12, 16])
+    result = GaugeTrials(ratings).back_test([0, 1, 2, 3], [4, 8, 12, 16])
     assert result.difference.high < 0
-    assert back_test(ratings.take(np.arange(50)), [0, 1], [2, 3]) is None
+    assert GaugeTrials(ratings.take(np.arange(50))).back_test([0, 1], [2, 3]) is None

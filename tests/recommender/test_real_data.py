@@ -12,7 +12,7 @@ from jester.transfer.reading.options import Options
 from recommender import AdaptiveEigentaste, Eigentaste, Popularity, UserKNN
 from recommender.eigentaste.adaptive import taste_model
 from recommender.evaluation.comparison import evaluate
-from recommender.evaluation.gauge_design import back_test, suggest_gauge
+from recommender.evaluation.gauge_design import GaugeTrials
 from recommender.evaluation.metrics import Errors, visit_scores
 from recommender.evaluation.protocols import Task, rater_splits, split_raters
 from recommender.evaluation.replay import Replay
@@ -65,8 +65,8 @@ def test_it_beats_popularity_with_few_raters(data, split, count):
 
 
 def test_five_suggested_jokes_do_as_well_as_berkeleys_ten(data):
-    five = suggest_gauge(data.ratings, 5, lean=0).items
-    assert back_test(data.ratings, five, data.gauge).difference.high <= 0
+    five = GaugeTrials(data.ratings).suggest(5, lean=0).items
+    assert GaugeTrials(data.ratings).back_test(five, data.gauge).difference.high <= 0
 
 
 def test_a_whole_visit(data):

@@ -17,7 +17,7 @@ from jester.jokes.admin.shared import (
     retire,
     warn_of_a_thin_gauge,
 )
-from jester.jokes.duplicates import DuplicateFinder
+from jester.jokes.duplicates import near_duplicates
 from jester.jokes.forms import JokeTextField
 from jester.jokes.models import (
     DailyJoke,
@@ -84,7 +84,7 @@ class JokeAdmin(GuardedAdmin[Joke]):
         obj.save(update_fields=own_fields if change else None)
         if "text" in form.changed_data:
             others = dict(Joke.objects.published().exclude(pk=obj.pk).values_list("pk", "text"))
-            if twins := DuplicateFinder(others.items()).near(obj.text)[:3]:
+            if twins := near_duplicates([obj.text], others)[0][:3]:
                 links = links_to({pk: others[pk] for pk in twins})
                 messages.warning(request, format_html("This is much the same as: {}", links))
         if {"status", "adult"} & {*form.changed_data}:
@@ -116,14 +116,14 @@ class JokeAdmin(GuardedAdmin[Joke]):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Refuse for jokes in use, without loading their ratings as Django would."""
-        jokes = Joke.objects.filter(pk__in=[joke.pk for joke in objs])
+        jokes = objs if isinstance(objs, JokeQuerySet) else Joke.objects.filter(pk=objs[0].pk)
         in_use = jokes.filter(Q(n_ratings__gt=0) | Q(gauge_entries__isnull=False)).distinct()[:20]
         # The tally can lag, so the ratings themselves have the last word.
         protected = list(in_use) or list(jokes.filter(pk__in=jokes.answered_ids()))
         reasons = [
             f"“{joke}” has ratings or is in a gauge set. Retire it instead." for joke in protected
         ]
-        return [] if protected else list(map(str, jokes)), {"jokes": len(objs)}, set(), reasons
+        return [] if protected else list(map(str, jokes)), {"jokes": jokes.count()}, set(), reasons
 
 
 class DailyJokeForm(forms.ModelForm[DailyJoke]):

@@ -15,7 +15,7 @@ from jester.jokes.admin.shared import (
     retire,
     whole_text,
 )
-from jester.jokes.duplicates import DuplicateFinder
+from jester.jokes.duplicates import near_duplicates
 from jester.jokes.forms import JokeTextField
 from jester.jokes.models import (
     Joke,
@@ -51,9 +51,9 @@ class SuggestionAdmin(GuardedAdmin[Suggestion]):
         page = super().get_changelist_instance(request)
         if page.result_list:
             jokes = dict(Joke.objects.published().values_list("pk", "text"))
-            finder = DuplicateFinder(jokes.items())
-            for suggestion in page.result_list:
-                suggestion.twins = {pk: jokes[pk] for pk in finder.near(suggestion.text)[:3]}
+            found = near_duplicates([each.text for each in page.result_list], jokes)
+            for suggestion, twins in zip(page.result_list, found, strict=True):
+                suggestion.twins = {pk: jokes[pk] for pk in twins[:3]}
         return page
 
     def joke(self, suggestion: Any) -> str:
