@@ -20,15 +20,13 @@ COMMANDS = [
     ["add_group", "A class"],
     ["backup", "backup.zip"],
 ]
-INTO_AN_EMPTY_SITE = [
-    [["import_jokes", "jokes.csv"], ["import_ratings", "ratings.csv"]],
-    [["restore", "backup.zip"]],
-]
+IMPORTS = [["import_jokes", "jokes.csv"], ["import_ratings", "ratings.csv"]]
+RESTORE = [["restore", "backup.zip"]]
 
 
 def sweep(site: RunningSite, postgres: bool, has_data: bool) -> Iterator[Timing]:
     site.python("from benchmarks.sweep_calls import prepare; prepare()")
-    for arguments in COMMANDS + [["evaluate"]] * has_data:
+    for arguments in [*COMMANDS, ["evaluate"]] if has_data else COMMANDS:
         yield "command", arguments[0], *timed(site, *arguments)
     calls = site.python(f"from benchmarks.sweep_calls import time_calls; time_calls({has_data})")
     yield from ((*timing, None) for timing in json.loads(calls))
@@ -38,7 +36,7 @@ def sweep(site: RunningSite, postgres: bool, has_data: bool) -> Iterator[Timing]
     memory = [p.memory_full_info().pss for p in site.processes()]
     site.stop()
     yield "command", "serve, until it answers", took, sum(memory) / 2**20
-    for commands in INTO_AN_EMPTY_SITE[not has_data :]:
+    for commands in [IMPORTS, RESTORE] if has_data else [RESTORE]:
         with new_site(postgres) as empty:
             for name, file in commands:
                 yield "command", name, *timed(empty, name, site.folder / file)

@@ -74,3 +74,9 @@ def test_compose_passes_on_every_setting():
         for name in Environment.model_fields.keys() - fixed_by_the_image
         if f"{name}:" not in compose
     ] == []
+
+
+def test_a_web_worker_starts_without_the_heavy_libraries(tmp_path):
+    loaded = RunningSite(tmp_path).python("import sys, jester.urls; print(*sys.modules)").split()
+    assert "jester.groups.admin" in loaded
+    assert {"polars", "scipy", "sklearn", "matplotlib"}.isdisjoint(loaded)

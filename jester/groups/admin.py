@@ -1,11 +1,9 @@
 """Staff pages for classes and studies."""
 
-import io
 from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.core.management import call_command
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -19,6 +17,8 @@ from jester.groups.participants import as_csv, participants
 from jester.ratings import membership
 from jester.ratings.models import Protocol, RaterGroup
 from jester.ratings.models.groups import new_screen_key
+from jester.research import datasets, tables
+from jester.research.running import Evaluation
 from jester.transfer.downloads import EXPORT_RATINGS
 
 SHOWN_PARTICIPANTS = 200
@@ -145,12 +145,13 @@ class GroupAdmin(GuardedAdmin[RaterGroup]):
     def evaluate(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        group, output = get_object_or_404(RaterGroup, pk=pk), io.StringIO()
+        group = get_object_or_404(RaterGroup, pk=pk)
         try:
             if group.members.count() > MOST_EVALUATED:
                 raise UserError(f"With over {MOST_EVALUATED:,} members, use the command.")
-            call_command("evaluate", "--group", group.code, stdout=output)
+            evaluation = Evaluation(datasets.of_site(group))
+            text = evaluation.framed(tables.results_tables(evaluation.run(), evaluation.top))
         except UserError as error:
-            output.write(str(error))
-        title, text = f"Evaluation of {group}", output.getvalue()
+            text = str(error)
+        title = f"Evaluation of {group}"
         return self.show(request, "staff/evaluation.html", title, group=group, text=text)

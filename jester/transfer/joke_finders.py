@@ -9,12 +9,11 @@ from jester.core.errors import UserError
 from jester.jokes.models import Joke, Source
 from jester.jokes.text import key_of
 from jester.transfer.reading.description import name_of
+from jester.transfer.reading.options import SITE
 from jester.transfer.reading.rating_columns import NUMBERED_JOKE
 from jester.transfer.reading.ratings import MARK
 from jester.transfer.staging import UNKNOWN
 from recommender.arrays import Array
-
-SITE = "site"
 
 
 def plain_id(label: str) -> str:

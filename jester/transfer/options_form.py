@@ -8,9 +8,8 @@ from django import forms
 
 from jester.core.errors import UserError
 from jester.jokes.models import Source
-from jester.transfer.joke_finders import SITE
 from jester.transfer.models import Import
-from jester.transfer.reading.options import JOKE_ROLES, RATING_ROLES, Options
+from jester.transfer.reading.options import JOKE_ROLES, RATING_ROLES, SITE, Options
 
 ONLY_FOR = {"split": "jokes", **dict.fromkeys(["scale", "layout", "case", "jokes"], "ratings")}
 UNSAID = ("", "Work it out, or ask")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
 
@@ -56,25 +57,18 @@ class Gaussian:
         solution: Array = _lapack_solver()(precision.T, right_side, lower=True, overwrite_a=True)[1]
         return solution
 
+    def _tastes(self, rated: Array, residuals: Array) -> Array:
+        weighted = self._weighted.take(rated, axis=0)
+        return self._solve(rated, weighted, residuals.dot(weighted))
+
     def expected(self, rated: Array, residuals: Array) -> Array:
         """Every item's expected residual."""
-        weighted = self._weighted.take(rated, axis=0)
-        tastes = self._solve(rated, weighted, residuals.dot(weighted))
-        return np.asarray(self.loadings.dot(tastes))
+        return np.asarray(self.loadings.dot(self._tastes(rated, residuals)))
 
     def expected_many(self, ratings: Ratings, residuals: Array) -> Array:
-        """`expected` for each rater, with every rater's system built by one product."""
-        rated = np.flatnonzero(np.bincount(ratings.items))
-        places, rank = (ratings.raters(), rated.searchsorted(ratings.items)), self.loadings.shape[1]
-        marks, dense = np.zeros((2, ratings.n_raters, len(rated)))
-        marks[places], dense[places] = 1, residuals
-        weighted, diagonal = self._weighted[rated], np.arange(rank)
-        parts = weighted[:, :, None] * self.loadings[rated, None, :]
-        parts[:, diagonal, diagonal] += self._weighted_doubts[rated]
-        precisions = (marks @ parts.reshape(len(rated), rank**2)).reshape(len(marks), rank, rank)
-        precisions[:, diagonal, diagonal] += 1
-        tastes = np.linalg.solve(precisions, (dense @ weighted)[..., None])[..., 0]
-        return np.asarray(tastes @ self.loadings.T)
+        """Raters × items."""
+        tastes = [self._tastes(*row) for row in replace(ratings, values=residuals).rows()]
+        return np.asarray(np.array(tastes) @ self.loadings.T)
 
     def contributions(self, rated: Array, residuals: Array, item: int) -> Array:
         """Each rating's share of one item's expected residual. They add up to it."""

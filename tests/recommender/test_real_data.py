@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from jester.core.jobs import no_progress
-from jester.research.datasets import of_files
+from jester.research.file_datasets import of_files
 from jester.transfer.reading.options import Options
 from recommender import AdaptiveEigentaste, Eigentaste, Popularity, UserKNN
 from recommender.eigentaste.adaptive import taste_model

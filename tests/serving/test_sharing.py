@@ -8,7 +8,7 @@ from jester.jokes.models import Report
 from jester.ratings.models import FriendLink, Rating
 from jester.ratings.tally import tally
 from jester.ratings.visitors import Visitor
-from jester.research.datasets import of_files
+from jester.research.file_datasets import of_files
 from jester.serving.friends import Likeness
 from jester.transfer.reading.options import Options
 from recommender import AdaptiveEigentaste, Ratings

@@ -7,6 +7,7 @@ from typing import Any
 from jester.core.errors import UserError
 
 LEFT_OUT = "-"
+SITE = "site"  # as --jokes: the ids are this site's own
 # What a column can hold: its name in --columns, and in the admin.
 JOKE_ROLES = {
     LEFT_OUT: "Leave out",

@@ -7,15 +7,14 @@ from jester.core import commands
 from jester.core.errors import UserError
 from jester.core.jobs import Progress
 from jester.ratings.models import RaterGroup
-from jester.research import datasets, tables
+from jester.research import datasets, file_datasets, tables
 from jester.research.datasets import Dataset
-from jester.research.running import REPLAYS, USUAL, results_of
+from jester.research.running import FEW, REPLAYS, USUAL, Evaluation
 from jester.transfer.reading.options import Options, add_arguments
 from recommender import algorithms
 from recommender.evaluation import protocols, sarwar
 from recommender.evaluation.comparison import Result
 
-FEW = 500  # raters, under which a fifth of them is too few to test on
 PROTOCOLS = [*REPLAYS, *protocols.RATER_PROTOCOLS, "kfold"]
 
 
@@ -51,8 +50,6 @@ class Command(commands.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         if options["goldberg"]:
             options |= {"algorithm": list(tables.GOLDBERG), "protocol": ["gauge"]}
-        if not 1 <= options["top"] <= 1000:
-            raise UserError("--top must be from 1 to 1000.")
         with commands.progress_bar() as progress:
             data = _dataset(options, progress)
             for note in data.notes:
@@ -60,26 +57,27 @@ class Command(commands.Command):
             if options["sarwar"]:
                 self._sarwar(data, options["json"])
                 return
-            if is_few := data.ratings.n_raters < FEW:
-                options["folds"] = options["folds"] or protocols.FOLDS
-            try:
-                results = results_of(data, options, progress)
-            except ValueError as error:  # the library's word on a wrong option
-                raise UserError(str(error)) from error
-            text = (
+            evaluation = Evaluation(
+                data,
+                labels=options["algorithm"] or USUAL,
+                protocols=options["protocol"] or (),
+                asked_folds=options["folds"],
+                top=options["top"],
+                keeps_gauge=bool(options["gauge"]),
+            )
+            results = evaluation.run(progress)
+            text = evaluation.framed(
                 tables.goldberg_table(results)
                 if options["goldberg"]
                 else tables.results_tables(results, options["top"])
             )
-            if is_few:
-                text += f"\n\n{tables.what_few_can_show(data.ratings.n_raters, options['folds'])}"
             if options["report"]:
                 progress("Drawing the report", 0)
                 _write_report(options["report"], data, text)
         if options["json"]:
             self.print_json(_as_json(data, results, options["top"]))
         else:
-            self.stdout.write(f"{repr(data.ratings).strip('<>')}\n\n{text}")
+            self.stdout.write(text)
 
     def _sarwar(self, data: Dataset, as_json: bool) -> None:
         try:
@@ -97,12 +95,10 @@ def _dataset(options: dict[str, Any], progress: Progress) -> Dataset:
     if paths and options["group"]:
         raise UserError("--group is one of the site's groups, so it cannot go with files.")
     data = (
-        datasets.of_files(paths, Options.from_values(options), progress)
+        file_datasets.of_files(paths, Options.from_values(options), progress)
         if paths
         else datasets.of_site(options["group"])
     )
-    if data.ratings.n_raters < protocols.FOLDS:
-        raise UserError(f"An evaluation needs ratings by at least {protocols.FOLDS} raters.")
     gauge = options["gauge"]
     return data.with_gauge(gauge.replace(",", " ").split()) if gauge else data
 
