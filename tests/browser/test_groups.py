@@ -2,8 +2,10 @@ import pytest
 from playwright.sync_api import expect
 
 from jester.groups.participants import participants
+from jester.jokes.models import Joke, announce_catalogue_change
 from jester.ratings.models import Protocol, RaterGroup
 from tests.browser.conftest import PHONE, click_bar, point_on_bar, read_the_joke
+from tests.groups.conftest import Member
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -22,6 +24,18 @@ def test_a_dot_reaches_the_screen_and_the_phone(open_page, live_server, jokes):
     expect(screen.locator(".crowd")).to_have_attribute("d", f"M{x} {y}h0")
     screen.keyboard.press("ArrowRight")
     expect(screen.get_by_role("heading")).to_have_text("The ratings")
+
+
+def test_the_verdicts_fit_the_screen_however_long_the_jokes(open_page, live_server, jokes):
+    Joke.objects.update(text="\n\n".join(["A line of a very long joke."] * 30))
+    announce_catalogue_change()
+    group = RaterGroup.objects.create(name="Tuesday")
+    for value in (1, 5, 9):
+        Member(group).rate([value] * 5)
+    screen = open_page(live_server.url, viewport={"width": 1280, "height": 720})
+    screen.goto(f"{group.screen_path}?step=verdicts")
+    expect(screen.locator("blockquote")).to_have_count(2)
+    expect(screen.get_by_role("navigation")).to_be_in_viewport(ratio=1)
 
 
 def test_a_study_from_consent_to_its_code(open_page, live_server, jokes):

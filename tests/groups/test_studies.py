@@ -1,11 +1,17 @@
 import csv
+import threading
+import time
+from contextlib import closing
 
 import pytest
+from django.db import connection
 from django.test import Client
 
+from jester.core.database import writing
 from jester.core.staff import admin_url
 from jester.groups.participants import participants
 from jester.jokes.gauge_sets import active_gauge_set
+from jester.ratings.membership import join_afresh
 from jester.ratings.models import CERTAIN, Answer, Protocol, Rater, RaterGroup, Rating
 from tests.factories import command
 from tests.groups.conftest import JSON, Member
@@ -170,6 +176,27 @@ def test_staff_make_a_study_whose_protocol_is_fixed_once_someone_begins(jokes, c
     form |= {"protocol-INITIAL_FORMS": 1, "protocol-0-id": Protocol.objects.get().pk}
     curator.post(page, form | {"protocol-0-n_jokes": 1, "closed": "on"})
     assert (Protocol.objects.get().n_jokes, RaterGroup.objects.get().closed) == (2, True)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_protocol_saved_just_as_the_first_participant_joins_is_left_as_it_was(study, admin):
+    group, has_joined = study(), threading.Event()
+
+    def join_slowly():
+        with closing(connection), writing():
+            join_afresh(group, "a token")
+            has_joined.set()
+            time.sleep(0.5)
+
+    form = {"name": "Ours", "protocol-TOTAL_FORMS": 1, "protocol-INITIAL_FORMS": 1}
+    fields = {"id": group.protocol.pk, "consent": "May we?", "order": "fixed", "n_jokes": 1}
+    form |= {f"protocol-0-{name}": value for name, value in fields.items()}
+    joining = threading.Thread(target=join_slowly)
+    joining.start()
+    has_joined.wait(10)
+    admin.post(admin_url(group), form)
+    joining.join()
+    assert (Protocol.objects.get().n_jokes, RaterGroup.objects.get().name) == (4, "Ours")
 
 
 @pytest.mark.django_db(transaction=True)

@@ -24,7 +24,7 @@ class TrainingAdmin(PageAdmin[Training]):
     page_template = "staff/training.html"
     change_list_template = "staff/training_list.html"
     list_display = [
-        *("__str__", "outcome", "requested_at", "duration", "recipe_label"),
+        *("__str__", "outcome", "requested_at", "duration", "algorithm_used"),
         *("n_raters", "n_ratings", "error"),
     ]
     list_per_page = 50
@@ -44,6 +44,10 @@ class TrainingAdmin(PageAdmin[Training]):
         if training.is_serving:
             return "Serving"
         return str(training.message or training.get_state_display())
+
+    @admin.display(description="algorithm")
+    def algorithm_used(self, training: Training) -> str:
+        return training.recipe_label
 
     def duration(self, training: Training) -> str:
         return "–" if training.seconds is None else f"{training.seconds:.1f} s"
