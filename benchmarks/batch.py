@@ -1,12 +1,13 @@
 from argparse import Namespace
 
-import pandas as pd
 from lenskit import batch
 from lenskit.als import BiasedMFScorer
 from lenskit.data import from_interactions_df
 from lenskit.pipeline import topn_pipeline
 
+from benchmarks.baselines.peers import frame_of
 from benchmarks.measuring import GAUGE, SCALE, jester_matrix, print_table, seconds
+from benchmarks.peer_settings import PEERS
 from recommender import AdaptiveEigentaste, Ratings, recommendations
 
 
@@ -15,9 +16,9 @@ def main(options: Namespace) -> None:
     model = AdaptiveEigentaste(gauge=GAUGE).fit(ratings)
     ours = seconds(lambda: recommendations(model, ratings, 10), 3)
 
-    columns = {"user_id": ratings.raters(), "item_id": ratings.items, "rating": ratings.values}
-    pipeline = topn_pipeline(BiasedMFScorer(embedding_size=64, regularization=0.5), n=10)
-    pipeline.train(from_interactions_df(pd.DataFrame(columns)))
+    scorer = BiasedMFScorer(**PEERS["LensKit BiasedMF"].settings("Jester"))
+    pipeline = topn_pipeline(scorer, n=10)
+    pipeline.train(from_interactions_df(frame_of(ratings)))
     theirs = seconds(lambda: batch.recommend(pipeline, list(range(ratings.n_raters)), 10))
     print_table(
         f"The top ten for {ratings.n_raters:,} raters",

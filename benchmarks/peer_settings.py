@@ -9,8 +9,7 @@ from lenskit.als import BiasedMFScorer
 from lenskit.knn import ItemKNNScorer
 
 from benchmarks.baselines.peers import LensKit, MyFM, Surprise
-
-Settings = dict[str, Any]
+from benchmarks.climbing import Settings
 
 
 class Peer(NamedTuple):
@@ -39,7 +38,7 @@ PEERS = {
             "embedding_size": [16, 32, 64, 128, 256],
             "epochs": [5, 10, 20],
         },
-        {"Jester": (0.4, 5, 64, 10), "MovieLens": (0.14, 5, 128, 10)},
+        {"Jester": (0.4, 1, 64, 10), "MovieLens": (0.14, 5, 128, 10)},
     ),
     "LensKit ItemKNN": Peer(
         lambda **settings: LensKit(partial(ItemKNNScorer, **settings)),
@@ -48,7 +47,7 @@ PEERS = {
             "min_nbrs": [1, 2, 3, 5],
             "min_sim": [1e-6, 0.02, 0.05, 0.1, 0.2],
         },
-        {"Jester": (20, 1, 1e-6), "MovieLens": (120, 1, 1e-6)},
+        {"Jester": (15, 1, 1e-6), "MovieLens": (400, 1, 1e-6)},
     ),
     "Surprise SVD": Peer(
         lambda **settings: Surprise(surprise.SVD(**settings, random_state=0)),
@@ -59,7 +58,7 @@ PEERS = {
             "n_epochs": [20, 30, 50, 100],
             "n_factors": [25, 50, 100, 200, 400],
         },
-        {"Jester": (0.1, 0.001, 0.02, 30, 100), "MovieLens": (0.1, 0.01, 0.1, 50, 100)},
+        {"Jester": (0.08, 0.001, 0.02, 30, 400), "MovieLens": (0.06, 0.01, 0.01, 50, 400)},
     ),
     "Surprise KNNBaseline": Peer(
         knn_baseline,
@@ -69,11 +68,11 @@ PEERS = {
             "reg_i": [1, 2, 5, 10, 25],
             "reg_u": [1, 2, 5, 15, 40],
         },
-        {"Jester": (40, 100, 10, 15), "MovieLens": (40, 100, 10, 15)},
+        {"Jester": (20, 100, 10, 40), "MovieLens": (60, 1000, 5, 15)},
     ),
     "myFM": Peer(
         MyFM,
         {"rank": [4, 8, 16, 32, 64], "draws": [100, 200]},
-        {"Jester": (32, 100), "MovieLens": (16, 200)},
+        {"Jester": (64, 200), "MovieLens": (8, 200)},
     ),
 }

@@ -1,41 +1,23 @@
 from argparse import Namespace
 from collections.abc import Iterator
-from functools import cache
+from functools import partial
 from typing import Any
 
+from benchmarks.climbing import climb
 from benchmarks.measuring import print_table
-from benchmarks.peer_settings import PEERS, Peer, Settings
+from benchmarks.peer_settings import PEERS, Peer
 from benchmarks.peers import DATASETS, Trial
 
-WORTH_A_STEP = 1e-4  # as a share of the error
 
-
-def climb(peer: Peer, start: Settings, trial: Trial) -> tuple[Settings, float]:
-    """Move one setting at a time to its next value, until no such step lowers the error."""
-
-    @cache
-    def error(**settings: Any) -> float:
+def rows(dataset: str, trial: Trial) -> Iterator[list[Any]]:
+    def rmse(peer: Peer, **settings: Any) -> float:
         model = peer.make(**settings)
         trial.fitting(model)()
         return trial.rmse(model)
 
-    best, previous = start, None
-    while best != previous:
-        previous = best
-        for name, values in peer.choices.items():
-            for step in (-1, 1):
-                while 0 <= (place := values.index(best[name]) + step) < len(values):
-                    tried = best | {name: values[place]}
-                    if error(**tried) > error(**best) * (1 - WORTH_A_STEP):
-                        break
-                    best = tried
-    return best, error(**best)
-
-
-def rows(dataset: str, trial: Trial) -> Iterator[list[Any]]:
     for name, peer in PEERS.items():
-        settings, rmse = climb(peer, peer.settings(dataset), trial)
-        yield [name, settings, f"{rmse:.4f}"]
+        settings, least = climb(peer.choices, peer.settings(dataset), partial(rmse, peer))
+        yield [name, settings, f"{least:.4f}"]
 
 
 def main(options: Namespace) -> None:

@@ -1,15 +1,15 @@
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
 from typing import Any
 
 import numpy as np
-from lenskit.als import BiasedMFScorer
 
 from benchmarks.baselines import bandit
-from benchmarks.baselines.peers import LensKit
+from benchmarks.climbing import climb
 from benchmarks.measuring import GAUGE, SCALE, jester_matrix, joke_lengths, print_table
+from benchmarks.peer_settings import PEERS
 from benchmarks.sites import new_site
 from recommender import Popularity, Ratings
 from recommender.arrays import Array
@@ -21,11 +21,12 @@ from recommender.features import ItemFeatures
 from tests.harness.api import ApiVisitor
 
 BANDIT_ALPHAS = (2, 4, 6, 8, 12)
-LENSKIT_PENALTIES = (0.4, 0.5, 0.7, 1.0)
+LENSKIT = PEERS["LensKit BiasedMF"]
+LENSKIT_CHOICES = {"regularization": [0.3, 0.5, 0.7, 1, 2, 4, 8], "damping": [0, 2, 5, 15, 50]}
 
 
-def lenskit(penalty: float) -> MakeModel:
-    return lambda gauge: LensKit(partial(BiasedMFScorer, embedding_size=64, regularization=penalty))
+def lenskit(**changes: float) -> MakeModel:
+    return lambda gauge: LENSKIT.make(**LENSKIT.settings("Jester") | changes)
 
 
 def with_margin(values: Array) -> str:
@@ -33,23 +34,24 @@ def with_margin(values: Array) -> str:
     return f"{estimate.value:.3f} ± {estimate.margin:.3f}"
 
 
-def contenders(features: ItemFeatures, train: Ratings) -> dict[str, MakeModel]:
-    """LensKit's penalty is tuned on the training raters, as our constants were."""
-    tuning = split_raters(train)
-    penalty = max(
-        LENSKIT_PENALTIES,
-        key=lambda each: Replay(lenskit(each), features).whole_visits(*tuning)["score"].mean(),
-    )
+def contenders(
+    features: ItemFeatures, play: Callable[[Replay], dict[str, Array]]
+) -> dict[str, MakeModel]:
+    """LensKit is tuned by `play`, on training raters, as our constants were."""
+
+    def loss(**changes: float) -> float:
+        return -play(Replay(lenskit(**changes), features))["score"].mean()
+
+    best, _ = climb(LENSKIT_CHOICES, {"regularization": 0.7, "damping": 5}, loss)
     return {
         "`AdaptiveEigentaste`": partial(taste_model, features=features),
-        f"LensKit BiasedMF, reg {penalty}": lenskit(penalty),
+        f"LensKit BiasedMF, {best}": lenskit(**best),
         "`Popularity`": lambda gauge: Popularity(),
     }
 
 
-def whole_rows(
-    makers: dict[str, MakeModel], features: ItemFeatures, train: Ratings, test: Ratings
-) -> Iterator[list[Any]]:
+def whole_rows(features: ItemFeatures, train: Ratings, test: Ratings) -> Iterator[list[Any]]:
+    makers = contenders(features, lambda replay: replay.whole_visits(*split_raters(train)))
     scores = {
         name: Replay(make, features).whole_visits(train, test) for name, make in makers.items()
     }
@@ -63,10 +65,8 @@ def whole_rows(
         ]
 
 
-def young_rows(
-    makers: dict[str, MakeModel], features: ItemFeatures, train: Ratings, test: Ratings
-) -> Iterator[list[Any]]:
-    for name, make in makers.items():
+def young_rows(features: ItemFeatures, train: Ratings, test: Ratings) -> Iterator[list[Any]]:
+    for name, make in contenders(features, lambda replay: replay.young_site(train)).items():
         own, berkeley = (Replay(make, features, gauge).young_site(test) for gauge in (None, GAUGE))
         yield [name, with_margin(own["score"]), with_margin(berkeley["after_gauge"])]
 
@@ -108,8 +108,7 @@ def main(options: Namespace) -> None:
     after_gauge = values[:, 5:15].mean()
     print(f"Through the API: all 20 {values.mean():.3f}, the ten after the gauge {after_gauge:.3f}")
     features = ItemFeatures(lengths=joke_lengths(options.data))
-    arguments = contenders(features, train), features, train, test
     headings = ["", "All 20", "Ten after the gauge", "Over popularity", "Our lead on all 20"]
-    print_table("Whole visit", headings, whole_rows(*arguments))
+    print_table("Whole visit", headings, whole_rows(features, train, test))
     headings = ["", "All 30, own gauge", "The 20 after Berkeley's ten"]
-    print_table("Young site", headings, young_rows(*arguments))
+    print_table("Young site", headings, young_rows(features, train, test))
