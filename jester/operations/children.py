@@ -1,5 +1,6 @@
 """The processes that `serve` runs: python -m jester.operations.children ROLE …"""
 
+import logging
 import os
 import resource
 import signal
@@ -7,6 +8,7 @@ import sys
 import threading
 import warnings
 from tempfile import TemporaryDirectory
+from typing import Any
 
 JOB_THREADS = 5  # one for each kind of job, and one to look for more
 OPEN_FILES = 10_240  # each connection takes one, and this is the most that macOS allows
@@ -43,7 +45,6 @@ def web(host: str, port: str, workers: str) -> None:
 def celery(role: str, work: str = "") -> None:
     """A worker does either jobs, side by side in threads, or shares of a training, one by one."""
     os.environ["CELERY_SKIP_CHECKS"] = "1"
-    from celery.beat import Service
     from celery.exceptions import SecurityWarning
     from celery.signals import setup_logging, worker_ready
 
@@ -56,7 +57,7 @@ def celery(role: str, work: str = "") -> None:
         app.start(["--quiet", "beat"])
         return
     if not app.conf.result_backend:  # with no Redis, the broker is in this process's memory
-        beat = threading.Thread(target=Service(app).start, daemon=True)
+        beat = threading.Thread(target=keep_time, args=[app], daemon=True)
         worker_ready.connect(lambda **_: beat.start(), weak=False)
     # Never a fork, which neither database connections nor OpenMP survive.
     pools = {
@@ -65,6 +66,17 @@ def celery(role: str, work: str = "") -> None:
     }
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.start(["--quiet", "worker", *pools[work], *alone])
+
+
+def keep_time(app: Any) -> None:
+    """Beat, inside a worker. Without it no job would run, so if it fails, the process does."""
+    from celery.beat import Service
+
+    try:
+        Service(app, scheduler_cls=app.conf.beat_scheduler).start()
+    except Exception:
+        logging.getLogger(__name__).exception("Beat failed")
+        os._exit(1)
 
 
 def end_with_supervisor() -> None:

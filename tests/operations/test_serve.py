@@ -44,6 +44,7 @@ def test_beat_and_a_worker_make_a_model_that_the_running_site_then_serves(site):
     assert site.servers[0].wait(10) == 0
     wait_for(lambda: not any(map(is_running, processes)), 5)
     assert "Traceback" not in site.log
+    assert {path.name for path in site.folder.iterdir()} <= {"data", "log"}
     logged = [json.loads(line) for line in site.log.splitlines() if line.startswith("{")]
     assert any(entry.get("job") == "Training 1" for entry in logged)
 
