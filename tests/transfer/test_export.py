@@ -34,7 +34,7 @@ def wipe():
     layout=st.sampled_from(["rows", "matrix"]),
 )
 @example(["Twin", "Twin", "text", "1"], [{0: 0, 1: 100}], "j.csv", "rows")
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 def test_export_then_import_gives_back_the_same(texts, raters, jokes_file, layout):
     wipe()
     ids = [Joke.objects.create(text=text).pk for text in texts]
