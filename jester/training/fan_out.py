@@ -52,7 +52,10 @@ def train_everywhere(training: Training, plan: copying.Plan) -> None:
 
 def send_round(training_id: int, attempt: int, shares: int, round_: int) -> None:
     where = training_id, attempt, shares, round_
-    chord([summarise.si(*where, share) for share in range(shares)])(learn.si(*where))
+    try:
+        chord([summarise.si(*where, share) for share in range(shares)])(learn.si(*where))
+    except Exception as error:  # Kombu, Redis and Celery each report an outage their own way
+        raise ConnectionError(f"Could not send tasks through Redis: {error}") from error
 
 
 def _running(training_id: int, attempt: int) -> Any:

@@ -34,6 +34,13 @@ training.start()
 fan_out.train_everywhere(training, copying.make_plan(training))
 fan_out.send_round(training.pk, 1, 2, fan_out.COPYING)
 """
+RUN_A_TRAINING_AS_A_WORKER_WOULD = """
+from contextlib import suppress
+from jester.operations.queues import QUEUES
+Training.objects.create()
+with suppress(Exception):
+    QUEUES["trainings"].run()
+"""
 CHANGE_THINGS_IN_MID_TRAINING = """
 from jester.ratings.personal_data import erase
 training = Training.objects.create()
@@ -83,6 +90,13 @@ def test_rating_goes_on_whatever_happens_to_redis(production, redis, fault, mend
         wait_for_model(production, request_training(production))
     assert load.failures == load.lost() == []
     assert max(load.seconds) < 5
+
+
+def test_a_training_that_cannot_send_its_tasks_is_queued_again(production, redis):
+    redis.stop()
+    production.python(RUN_A_TRAINING_AS_A_WORKER_WOULD)
+    [training] = trainings(production)
+    assert (training["state"], training["attempts"]) == ("queued", 1)
 
 
 def test_postgresql_crashing_and_coming_back(production, postgres):
