@@ -56,9 +56,8 @@ class Chooser:
         chances = self._near_the_top(offered)
         if len(self._unproven) and len(self._proven) >= MIN_PROVEN_ITEMS:
             chances = self._holding_back_the_unproven(chances, scores, offered)
-        if len(self._barely_rated) and len(
-            waiting := self._barely_rated[offered[self._barely_rated] > -np.inf]
-        ):
+        waiting = self._barely_rated[offered[self._barely_rated] > -np.inf]
+        if len(waiting):
             chances *= 1 - BARELY_RATED_SHARE
             chances[waiting] += BARELY_RATED_SHARE / len(waiting)
         return chances

@@ -150,7 +150,7 @@ class GroupAdmin(GuardedAdmin[RaterGroup]):
             if group.members.count() > MOST_EVALUATED:
                 raise UserError(f"With over {MOST_EVALUATED:,} members, use the command.")
             evaluation = Evaluation(datasets.of_site(group))
-            text = evaluation.framed(tables.results_tables(evaluation.run(), evaluation.top))
+            text = evaluation.with_notes(tables.results_tables(evaluation.run(), evaluation.top))
         except UserError as error:
             text = str(error)
         title = f"Evaluation of {group}"

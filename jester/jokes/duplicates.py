@@ -19,13 +19,10 @@ def near_duplicates(texts: Sequence[str], jokes: Mapping[int, str]) -> list[list
     any_wanted = frozenset[str]().union(*wanted)
     candidates = {
         key: words
-        for key, text in jokes.items()
+        for key, text in sorted(jokes.items())
         if (words := words_of(text)) and len(words & any_wanted) >= NEAR_DUPLICATE * len(words)
     }
-    return [
-        [key for key, words in sorted(candidates.items()) if _are_alike(own, words)]
-        for own in wanted
-    ]
+    return [[key for key, words in candidates.items() if _are_alike(own, words)] for own in wanted]
 
 
 def _are_alike(one: frozenset[str], other: frozenset[str]) -> bool:

@@ -57,7 +57,7 @@ def celery(role: str, work: str = "") -> None:
         app.start(["--quiet", "beat"])
         return
     if not app.conf.result_backend:  # with no Redis, the broker is in this process's memory
-        beat = threading.Thread(target=keep_time, args=[app], daemon=True)
+        beat = threading.Thread(target=run_beat, args=[app], daemon=True)
         worker_ready.connect(lambda **_: beat.start(), weak=False)
     # Never a fork, which neither database connections nor OpenMP survive.
     pools = {
@@ -68,7 +68,7 @@ def celery(role: str, work: str = "") -> None:
     app.start(["--quiet", "worker", *pools[work], *alone])
 
 
-def keep_time(app: Any) -> None:
+def run_beat(app: Any) -> None:
     """Beat, inside a worker. Without it no job would run, so if it fails, the process does."""
     from celery.beat import Service
 

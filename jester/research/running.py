@@ -70,8 +70,8 @@ class Evaluation:
             results[label] = replace(result, metrics=replayed | result.metrics)
         return results
 
-    def framed(self, text: str) -> str:
-        """The tables, under what the data is and above what so little of it can show."""
+    def with_notes(self, text: str) -> str:
+        """The tables, with the data's size above them and, if the raters are few, a caution."""
         parts = [repr(self.data.ratings).strip("<>"), text]
         if self._has_few_raters:
             parts.append(tables.what_few_can_show(self.data.ratings.n_raters, self.folds or FOLDS))

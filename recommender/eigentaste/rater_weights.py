@@ -25,7 +25,7 @@ ORDINARY_PSEUDO_RATINGS = 10
 class RaterWeights(NamedTuple):
     credit: Array  # that they are in earnest: 1 for nearly everyone
     steadiness: Array  # the inverse of their noise, as against the steadiest raters'
-    say: Array  # against the other raters of an item, whose number it does not lessen
+    say: Array  # their weight among an item's raters: low for a short visit
 
     @classmethod
     def one_vote_each(cls, ratings: Ratings) -> RaterWeights:

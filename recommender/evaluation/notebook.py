@@ -54,8 +54,9 @@ def tune(
     for values in product(*grid.values()):
         options = dict(zip(grid, values, strict=True))
         metrics = _metrics(_result(model, options, gauge_ids, split, n))
-        if metric not in metrics:
-            raise ValueError(f"metric must be one of {', '.join(metrics)} for this protocol")
+        names = [name for name in metrics if not name.endswith("_margin")]
+        if metric not in names:
+            raise ValueError(f"metric must be one of {', '.join(names)} for this protocol")
         rows.append(options | metrics)
     return table(sorted(rows, key=lambda row: row[metric], reverse=metric not in ERRORS))
 

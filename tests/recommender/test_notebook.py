@@ -131,6 +131,11 @@ def test_tuning_never_sees_the_test_raters(ratings, frame):
     assert table["rank"].to_list() == [4, 1]
 
 
+def test_a_margin_is_no_metric_to_tune_by(ratings):
+    with pytest.raises(ValueError, match="metric must be one of rmse, mae"):
+        tune(SVD(), {"rank": [1]}, ratings, metric="rmse_margin")
+
+
 def test_sarwars_errors_fall_with_more_training(ratings):
     errors = sarwars_errors(ratings)
     for label in ("SVD, rank 5", "Pearson neighbours"):

@@ -25,8 +25,9 @@ LEANS = {
 
 def designer_context(gauge_set: GaugeSet, words: str) -> dict[str, Any]:
     """`words` are what was searched for."""
-    jokes = jokes_in_order(gauge_set.joke_ids())
-    others = Joke.objects.shown().exclude(pk__in=[*gauge_set.joke_ids(), *gauge_set.excluded])
+    joke_ids = gauge_set.joke_ids()
+    jokes = jokes_in_order(joke_ids)
+    others = Joke.objects.shown().exclude(pk__in=[*joke_ids, *gauge_set.excluded])
     snapshot = current(poll=True)
     catalogue = snapshot.catalogue
     heat, funnel = heat_map(snapshot, jokes), Chore.named("activity").result.get("gauge", {})
@@ -81,9 +82,8 @@ def _current_back_test(gauge_set: GaugeSet) -> GaugeStudy | None:
     test, active = latest_study(gauge_set, GaugeStudy.Kind.BACK_TEST), gauge_sets.active_gauge_set()
     if test is None or test.request["jokes"] != gauge_set.live_joke_ids():
         return None
-    if test.result and test.result.get("against") != (active.live_joke_ids() if active else []):
-        return None
-    return test
+    against = active.live_joke_ids() if active else []
+    return test if (test.result or {}).get("against", against) == against else None
 
 
 def _studies_context(gauge_set: GaugeSet) -> dict[str, Any]:

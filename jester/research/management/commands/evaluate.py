@@ -66,7 +66,7 @@ class Command(commands.Command):
                 keeps_gauge=bool(options["gauge"]),
             )
             results = evaluation.run(progress)
-            text = evaluation.framed(
+            text = evaluation.with_notes(
                 tables.goldberg_table(results)
                 if options["goldberg"]
                 else tables.results_tables(results, options["top"])
